@@ -1,0 +1,1 @@
+"""Offline work on corpora and models, and the `forewrite` command."""

@@ -1,0 +1,130 @@
+"""The one tokeniser: text in, words, placeholders, punctuation and sentence ends out.
+
+The tokens of a chunk (a run without white space) never depend on its neighbours, so callers may
+cut text at any white space and tokenise each distinct chunk once.
+"""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
+
+import regex
+
+BOUNDARY = "<s>"  # ends one sentence and starts the next
+UNKNOWN = "<unk>"  # a word that was left out; no n-gram crosses it
+PLACEHOLDERS = ("<url>", "<email>", "<num>", "<date>", "<time>", "<code>")
+PUNCTUATION = (",", ":", ";", "(", ")", "&", "-", "--")
+# Every token that is not a word sorts below this, and every folded word at or above it.
+FIRST_WORD = "a"
+
+# What a markup scanner leaves in a line in place of inline code or maths, and of a block's edge.
+OPAQUE = "\ufffc"
+BREAK = "\ufdd0"
+
+MAX_WORD_LENGTH = 48
+MAX_CHUNK_LENGTH = 512
+
+_ABBREVIATIONS = frozenset(
+    """approx apr aug bzw ca cf co corp dec dept dr eq esp etc feb ff fig figs ggf inc incl jan jr
+    ltd mme mr mrs ms mt nov nr oct pp prof resp rev sen sept sr st usw vgl viz vol vs""".split()  # noqa: SIM905
+)
+
+_LETTERS = r"\p{L}[\p{L}\p{M}]*+"
+_WORD = rf"{_LETTERS}(?:['’ʼ\u00ad\u200c\u200d]{_LETTERS})*+"
+_ALNUM = r"[\p{L}\p{M}\p{N}]"
+_NOT_JOINED = rf"(?!{_ALNUM}|(?:[_/\\@=+]++|\.|::){_ALNUM})"
+_ADDRESS_END = r"""[^\s<>"“”\ufdd0\ufffc]*(?<![.,;:!?)\]'’*_])"""
+_TOKEN = regex.compile(
+    rf"""
+      (?P<url>(?:[a-zA-Z][a-zA-Z0-9+]{{1,15}}://|www\.|mailto:){_ADDRESS_END})
+    | (?P<email>[\w.+-]*+(?<=\w)@\w[\w-]*+(?:\.[\w-]++)*+)
+    | (?P<date>\d{{1,4}}(?P<_separator>[-/.])\d\d?(?P=_separator)\d{{2,4}}{_NOT_JOINED})
+    | (?P<time>\d\d?(?::\d\d){{1,2}}(?i:[ap]m)?{_NOT_JOINED}|\d\d?(?i:[ap]m){_NOT_JOINED})
+    | (?P<num>\p{{N}}++(?:[.,/]\p{{N}}++)*+(?:['’]?\p{{Ll}}{{1,3}})?{_NOT_JOINED})
+    | (?P<dotted>(?:\p{{L}}\.){{2,6}}(?!{_ALNUM}))
+    | (?P<key>(?=(?:{_ALNUM}++-){{0,8}}(?={_ALNUM}{{7}})(?:\p{{L}}++\d|\d++\p{{L}}++\d))
+              {_ALNUM}++(?:[-_]{_ALNUM}++)++)
+    | (?P<word>{_WORD}){_NOT_JOINED}
+    | (?P<code>(?:\.{{0,2}}[@/\\~]++\.?|[\#$](?=\p{{L}})|(?<![^(\["“'‘`])(?:\.|--?(?=\p{{Ll}})))?
+               {_ALNUM}++(?:(?:[_/\\@=+]++\.*+/?|\.|::|(?<=[/\\.]{_ALNUM}++)-){_ALNUM}++)*+
+             | \ufffc++)
+    | (?P<end>[.!?…。！？؟।]++[\p{{Pe}}\p{{Pf}}"']*+(?![,;:\p{{Ll}}])|\ufdd0)
+    | (?P<hyphen>(?<=[\p{{L}}\p{{M}}\p{{N}}\ufffc])[-‐‑](?!-))
+    | (?P<dash>[-‐‑‒–—―]++)
+    | (?P<mark>[,:;()&])
+    """,
+    regex.VERBOSE,
+)
+_FIXED = {
+    **{name[1:-1]: name for name in PLACEHOLDERS},
+    "key": "<code>",
+    "end": BOUNDARY,
+    "hyphen": "-",
+    "dash": "--",
+}
+_WHOLE_WORD = regex.compile(rf"{_WORD}|(?:\p{{L}}\.){{2,6}}")
+# Case that changes every letter or two is a generated key, not a name such as `OpenKiln`.
+_RANDOM_CASE = regex.compile(r"(?:\p{Ll}\p{Lu}++\p{Ll}?(?=\p{Ll}?\p{Lu}).*?){2}\p{Ll}\p{Lu}")
+_TYPED = regex.compile(r"(?r)\p{L}(?:[\p{L}\p{M}]|(?<=[\p{L}\p{M}])['’ʼ\u00ad\u200c\u200d])*")
+_PLAIN = str.maketrans({"’": "'", "ʼ": "'", "\u00ad": None})
+
+
+def normalise(word: str) -> str:
+    """The word composed and with a straight apostrophe, its case kept."""
+    return word if word.isascii() else unicodedata.normalize("NFC", word.translate(_PLAIN))
+
+
+def fold(token: str) -> str:
+    """The form that is counted and looked up."""
+    return token.lower() if token.isascii() else normalise(token.lower())
+
+
+def is_word(token: str) -> bool:
+    return token[:1].isalpha()
+
+
+def is_one_word(text: str) -> bool:
+    """Whether text from outside is exactly one word, and so safe to insert."""
+    return len(text) <= MAX_WORD_LENGTH and _WHOLE_WORD.fullmatch(text) is not None
+
+
+def tokenise(text: str) -> list[str]:
+    """Tokens in their written case. Line breaks are plain white space here."""
+    return list(chain.from_iterable(map(_remembered_tokens, text.split())))
+
+
+def chunk_tokens(chunk: str) -> tuple[str, ...]:
+    if chunk.isalpha() and chunk.isascii() and chunk[1:].islower():
+        return (chunk,) if len(chunk) <= MAX_WORD_LENGTH else ("<code>",)
+    if len(chunk) > MAX_CHUNK_LENGTH:
+        return ("<code>",)
+    return tuple(_scan(chunk))
+
+
+_remembered_tokens = lru_cache(maxsize=1 << 14)(chunk_tokens)
+
+
+def _scan(chunk: str) -> Iterator[str]:
+    abbreviation_end = -1
+    for match in _TOKEN.finditer(chunk):
+        kind, text = match.lastgroup, match.group()
+        if kind in ("word", "dotted"):
+            word = normalise(text)
+            if len(word) > MAX_WORD_LENGTH or not is_word(word) or _RANDOM_CASE.search(word):
+                yield "<code>"
+                continue
+            is_initial = len(word) == 1 and word.isupper() and word != "I"
+            if is_initial or word.lower() in _ABBREVIATIONS:
+                abbreviation_end = match.end()
+            yield word
+        elif kind == "mark":
+            yield text
+        elif not (text == "." and match.start() == abbreviation_end):
+            yield _FIXED[str(kind)]
+
+
+def word_start(text: str, end: int) -> int:
+    """Where the word being typed at `end` starts; `end` itself if there is none."""
+    match = _TYPED.match(text, max(0, end - MAX_WORD_LENGTH - 1), end)
+    return match.start() if match else end
