@@ -12,7 +12,7 @@ def test_every_entry_is_one_folded_token():
     assert all(tokenise(word) == [fold(word)] for word in default_profanity())
 
 
-@pytest.mark.parametrize("word", ["fuck", "FUCKING", "Shits", "bitches", "asshole’s", "wanker"])
+@pytest.mark.parametrize("word", ["fuck", "FUCKING", "Shits", "bitches", "asshole's", "wanker"])
 def test_swear_words_are_caught_in_any_case_and_inflection(word):
     assert caught(f"well, {word}!") == [word]
 
