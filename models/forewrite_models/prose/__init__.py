@@ -1,7 +1,13 @@
 """Tells prose from markup and code, a line at a time."""
 
-from collections.abc import Hashable
-from typing import Protocol
+import re
+from collections.abc import Hashable, Iterator
+from functools import cache
+from importlib import import_module
+from typing import Any, Protocol
+
+from forewrite_models.prose import file_types
+from forewrite_models.tokens import BREAK, OPAQUE
 
 
 class Syntax(Protocol):
@@ -11,7 +17,7 @@ class Syntax(Protocol):
     def start(self) -> Hashable:
         """The state before the first line."""
 
-    def scan(self, line: str, state: Hashable, /) -> tuple[str, Hashable]:
+    def scan(self, line: str, state: Any, /) -> tuple[str, Hashable]:
         """The line's prose, and the state before the next line.
 
         Prose keeps its columns. Every other character becomes a space, `tokens.OPAQUE` (inline
@@ -23,15 +29,44 @@ class Syntax(Protocol):
 class PlainText:
     start = None
 
-    def scan(self, line: str, state: Hashable, /) -> tuple[str, Hashable]:
+    def scan(self, line: str, state: None, /) -> tuple[str, None]:
         return line, state
 
 
 def syntax_for_language(language_id: str) -> Syntax:
     """The scanner for an editor's language id."""
-    return PlainText()
+    return _load(file_types.for_language(language_id))
 
 
 def syntax_for_path(path: str) -> Syntax:
     """The scanner for a file's name."""
-    return PlainText()
+    return _load(file_types.for_path(path))
+
+
+def is_prose_path(path: str) -> bool:
+    """Whether the name is that of a prose format, rather than of code, data or anything unknown."""
+    return file_types.for_path(path) in file_types.PROSE
+
+
+def prose_text(text: str, syntax: Syntax) -> Iterator[str]:
+    """A file's paragraphs, headings, items and cells, each on one line, with OPAQUE for code."""
+    lines = []
+    state = syntax.start
+    for line in re.split(r"\r\n?|\n", text.removeprefix("\ufeff")):
+        prose, state = syntax.scan(line, state)
+        lines.append(prose.strip() or BREAK)
+    for block in " ".join(lines).split(BREAK):
+        paragraph = " ".join(block.split())
+        if paragraph.strip(" " + OPAQUE):
+            yield re.sub(f"{OPAQUE}+", OPAQUE, paragraph)
+
+
+@cache
+def _load(file_type: str | None) -> Syntax:
+    if file_type in (None, "text"):
+        return PlainText()
+    # A format's patterns take milliseconds to compile, so it is imported on first use.
+    module, name = file_types.SCANNERS.get(file_type, ("comments", "Comments"))
+    scanner = getattr(import_module(f"{__name__}.{module}"), name)
+    syntax: Syntax = scanner(file_type) if module == "comments" else scanner()
+    return syntax

@@ -1,0 +1,37 @@
+"""Inline rules for HTML and template tags, which turn up in Markdown and in comments alike."""
+
+from forewrite_models.prose.inline import SPACE, SPOIL, Rule
+from forewrite_models.tokens import BREAK, OPAQUE
+
+_NAME_END = r"(?=[\s/>]|$)"
+_TAG_REST = r"""(?:[^>=]++|="[^"]*+"|='[^']*+'|=\{[^{}]*+\}|=)*+>"""
+_BLOCKS = (
+    "address|article|aside|blockquote|body|button|caption|d[dlt]|details|div|figcaption|figure"
+    "|footer|h[1-6r]|header|label|li|main|nav|[ou]l|option|p|para|param|remarks|returns|section"
+    "|summary|t[dhr]|table|title"
+)
+
+
+def element_rest(opener: str) -> str:
+    return f"(?i).*?</{opener[1:].lower()}>"
+
+
+# Elements whose contents are not prose, and may hold blank lines.
+RAW_ELEMENT = rf"<(?i:script|style|pre|textarea|svg){_NAME_END}"
+
+HTML = (
+    Rule("<!--", SPACE, ".*?-->"),
+    Rule(RAW_ELEMENT, BREAK, element_rest),
+    Rule(rf"<(?i:code|kbd|samp|tt|var|math|c){_NAME_END}", OPAQUE, element_rest),
+    Rule(rf"</?(?i:{_BLOCKS}){_NAME_END}", BREAK, _TAG_REST),
+    Rule(rf"</?[A-Za-z][\w.-]*+{_NAME_END}|<[?!][A-Za-z\[]", SPACE, _TAG_REST),
+    Rule(r"&(?:[A-Za-z](?:acute|grave|uml|circ|tilde|cedil|ring|slash)|szlig|shy);", SPOIL),
+    Rule(r"&(?<=\w&)(?:rsquo|apos|#0?39|#8217|#x27);(?=\w)", SPOIL),
+    Rule(r"&#?\w{1,32};|&(?<!\w&)#?[a-z\d]{1,8}$", SPACE),
+)
+TEMPLATES = (
+    Rule(r"\{\{[<%]", SPACE, r".*?\}\}"),
+    Rule(r"\{\{", OPAQUE, r".*?\}\}+"),
+    Rule(r"\{%", SPACE, r".*?%\}"),
+    Rule("<%", OPAQUE, ".*?%>"),
+)
