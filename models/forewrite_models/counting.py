@@ -1,0 +1,178 @@
+"""Counts the n-grams of a stream of word ids.
+
+A stream holds one BOUNDARY before, between and after its sentences. An n-gram may start or end
+with it, never holds it inside, and never holds UNKNOWN.
+
+Positions are sharded by the word before them. All that is known of a context (its continuations,
+and their left extensions) then lies in one shard, so shards need nothing from each other.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from forewrite_models.arrays import Bools, Ints
+from forewrite_models.schema import COMMON_COUNT
+from forewrite_models.tokens import BOUNDARY, tokenise
+from forewrite_models.vocabulary import Vocabulary, choose_vocabulary
+
+
+@dataclass(frozen=True)
+class Level:
+    """The n-grams of one order, sorted by (suffix, first). Row i of the unigrams is word i."""
+
+    suffix: Ints  # the n-gram without its first word, as a row of the level below
+    first: Ints  # the id of its first word
+    count: Ints
+    adjusted: Ints  # Kneser-Ney's count: distinct words before it, or `count` if none can be
+
+    def __len__(self) -> int:
+        return len(self.count)
+
+
+@dataclass(frozen=True)
+class Shard:
+    levels: list[Level]  # bigrams and up
+    repeats: Ints  # by word: its uses after a word that it had already followed
+    spectra: Ints  # [order - 2, raw or adjusted, c]: n-grams with count c, before pruning
+
+
+@dataclass(frozen=True)
+class Counts:
+    """A whole model in memory. The prefix and the suffix of every n-gram are in it too."""
+
+    vocabulary: Vocabulary
+    levels: list[Level]  # unigrams and up
+    spectra: Ints  # [order - 1, raw or adjusted, c]
+
+
+def count_paragraphs(
+    paragraphs: Iterable[str],
+    min_counts: Sequence[int],
+    keep: Callable[[str], bool] = lambda word: True,
+) -> Counts:
+    """Counts text that fits in memory, with one minimum count for each order."""
+    numbers = {BOUNDARY: 0}
+    stream = [0]
+    for paragraph in paragraphs:
+        stream += [numbers.setdefault(token, len(numbers)) for token in tokenise(paragraph)]
+        stream.append(0)
+    return count_written(np.array(stream, np.int32), list(numbers), min_counts, keep)
+
+
+def count_written(
+    stream: Ints, written: Sequence[str], min_counts: Sequence[int], keep: Callable[[str], bool]
+) -> Counts:
+    """Counts a stream of indexes into `written`, whose first entry is BOUNDARY."""
+    stream = stream[np.concatenate([[True], (stream[1:] != 0) | (stream[:-1] != 0)])]
+    uses = np.bincount(stream[1:], minlength=len(written))
+    inner_uses = np.bincount(stream[1:][stream[:-1] != 0], minlength=len(written))
+    vocabulary, word_ids = choose_vocabulary(
+        written, uses, inner_uses, lambda word, count: count >= min_counts[0] and keep(word)
+    )
+    # The padding is never read as a word: an n-gram stops growing at the first boundary.
+    order = len(min_counts)
+    words = np.concatenate([np.full(order - 1, vocabulary.boundary, np.int32), word_ids[stream]])
+    columns = [words[order - back : len(words) - back] for back in range(order)]
+    shard = count_shard(
+        columns, min_counts, len(vocabulary), vocabulary.boundary, vocabulary.unknown
+    )
+    unigrams = unigram_level(np.bincount(columns[0], minlength=len(vocabulary)), shard.repeats)
+    spectra = np.concatenate([[spectrum(unigrams)], shard.spectra])
+    return Counts(vocabulary, [unigrams, *shard.levels], spectra)
+
+
+def count_shard(
+    columns: Sequence[Ints], min_counts: Sequence[int], words: int, boundary: int, unknown: int
+) -> Shard:
+    """Counts bigrams and up. `columns[back][i]` is the word `back` places before position i."""
+    order = len(min_counts)
+    spectra = np.zeros((order - 1, 2, COMMON_COUNT + 1), np.int64)
+    levels: list[Level] = []
+    repeats = []
+    exists = columns[0] != unknown  # by position: an n-gram of the present order ends there
+    positions: Ints = np.flatnonzero(exists)
+    rows = columns[0][positions]
+    for back in range(1, order):
+        if back > 1:
+            exists &= columns[back - 1] != boundary
+        exists &= columns[back] != unknown
+        growing = exists[positions]
+        # What occurs once has only extensions that occur once, so it need not be followed.
+        threshold = min(2, *min_counts[back:])
+        level, positions, rows = _extend_left(
+            positions[growing], rows[growing], columns[back], words, threshold
+        )
+        below = len(levels[-1]) if levels else words
+        repeats.append(np.bincount(level.suffix, level.count - 1, below).astype(np.int64))
+        spectra[back - 1, :, 1] = np.count_nonzero(exists) - len(positions)
+        levels.append(level)
+    for level, repeated in zip(levels, repeats[1:], strict=False):
+        np.subtract(level.adjusted, repeated, out=level.adjusted)
+    for index, level in enumerate(levels):
+        spectra[index] += spectrum(level)
+    kept = [level.count >= least for level, least in zip(levels, min_counts[1:], strict=True)]
+    word_repeats = repeats[0] if repeats else np.zeros(words, np.int64)
+    return Shard(select_rows(levels, kept), word_repeats, spectra)
+
+
+def _extend_left(
+    positions: Ints, rows: Ints, column: Ints, words: int, threshold: int
+) -> tuple[Level, Ints, Ints]:
+    """The next order's level, and the positions and rows of its n-grams' occurrences."""
+    keys, positions = sort_pairs(rows.astype(np.int64) * words + column[positions], positions)
+    starts = np.flatnonzero(run_starts(keys))
+    count = np.diff(starts, append=len(keys))
+    kept = count >= threshold
+    positions = positions[np.repeat(kept, count)]
+    count = count[kept]
+    suffix, first = np.divmod(keys[starts[kept]], words)
+    level = Level(suffix.astype(np.int32), first.astype(np.int32), count, count.copy())
+    return level, positions, np.repeat(np.arange(len(count), dtype=np.int32), count)
+
+
+def sort_pairs(keys: Ints, values: Ints) -> tuple[Ints, Ints]:
+    """Both arrays, of non-negative int64, ordered by key and then by value."""
+    value_bits = int(values.max(initial=0)).bit_length()
+    if int(keys.max(initial=0)).bit_length() + value_bits > 63:
+        order = np.lexsort((values, keys))
+        return keys[order], values[order]
+    # One vectorised sort of packed integers is several times as fast as an argsort.
+    packed = keys << value_bits
+    packed |= values
+    packed.sort()
+    return packed >> value_bits, packed & ((1 << value_bits) - 1)
+
+
+def run_starts(ordered: Ints) -> Bools:
+    starts = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
+    return starts
+
+
+def select_rows(levels: Sequence[Level], kept: Sequence[Bools]) -> list[Level]:
+    """The marked rows of successive levels. The suffix of a marked row must be marked too."""
+    selected = []
+    new_rows = None
+    for level, keep in zip(levels, kept, strict=True):
+        suffix = level.suffix[keep] if new_rows is None else new_rows[level.suffix[keep]]
+        selected.append(Level(suffix, level.first[keep], level.count[keep], level.adjusted[keep]))
+        new_rows = np.cumsum(keep, dtype=np.int32) - 1
+    return selected
+
+
+def unigram_level(count: Ints, repeats: Ints) -> Level:
+    """From each word's count, and the sum of all shards' repeats."""
+    word_ids = np.arange(len(count), dtype=np.int32)
+    return Level(np.zeros_like(word_ids), word_ids, count, count - repeats)
+
+
+def spectrum(level: Level) -> Ints:
+    """How many n-grams have each raw and each adjusted count; the last place takes the rest."""
+    return np.array(
+        [
+            np.bincount(np.minimum(counts, COMMON_COUNT), minlength=COMMON_COUNT + 1)
+            for counts in (level.count, level.adjusted)
+        ]
+    )
