@@ -58,7 +58,7 @@ def prose_text(text: str, syntax: Syntax) -> Iterator[str]:
     for block in " ".join(lines).split(BREAK):
         paragraph = " ".join(block.split())
         if paragraph.strip(" " + OPAQUE):
-            yield re.sub(f"{OPAQUE}+", OPAQUE, paragraph)
+            yield re.sub(f"{OPAQUE}(?: ?{OPAQUE})++", OPAQUE, paragraph)
 
 
 @cache

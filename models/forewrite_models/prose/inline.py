@@ -7,7 +7,6 @@ could start again. A span's end may be sought to the end of the line, which it t
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from string import ascii_letters
 from typing import NamedTuple
 
 from forewrite_models.tokens import BREAK, OPAQUE
@@ -30,6 +29,23 @@ class Rule(NamedTuple):
     rest: str | Callable[[str], str] = ""  # for a span: all that follows the match, up to its end
 
 
+def code_span_rest(opener: str) -> str:
+    return f".*?(?<!`)`{{{opener.count('`')}}}(?!`)"
+
+
+CODE_SPAN = Rule("`++", OPAQUE, code_span_rest)
+# The tokeniser knows an address when it is left whole.
+ADDRESS = Rule(r"""://[^\s<>()\[\]"`*|]*+""", KEEP)
+EMPHASIS = (
+    Rule(r"\*++|~~++|(?<![\w/.\\@])_++|_++(?![\w/@])", SPACE),
+    Rule("_++", KEEP),
+)
+ESCAPES = (
+    Rule(r"(?<=\w)\\_", SPOIL),
+    Rule(r"\\(?=[.,:;!?)'\"-]|$)|\\[^\w\s]|\\_", SPACE),
+)
+
+
 class Inline:
     def __init__(self, triggers: str, rules: Iterable[Rule]) -> None:
         """Every match of a rule starts with one of the characters in `triggers`."""
@@ -41,7 +57,7 @@ class Inline:
         pieces = []
         done = 0
         if span:
-            done, still_open = _span_end(text, 0, *span)
+            done, still_open = span_end(text, 0, *span)
             pieces.append(cover(done, span[0]))
             if still_open:
                 return pieces[0], span
@@ -57,16 +73,15 @@ class Inline:
             position = match.end()
             if fill == KEEP:
                 continue
-            kept = text[done:start]
             if fill == SPOIL:
-                kept, fill = kept.rstrip(ascii_letters), OPAQUE
+                start, fill = name_start(text, done, start), OPAQUE
             if rest:
                 pattern = rest if isinstance(rest, str) else rest(match.group())
-                position, still_open = _span_end(text, position, fill, pattern)
+                position, still_open = span_end(text, position, fill, pattern)
                 span = (fill, pattern) if still_open else None
             else:
                 position = suffix_end(text, position, fill)
-            pieces += kept, cover(position - done - len(kept), fill)
+            pieces += text[done:start], cover(position - start, fill)
             done = position
         return "".join(pieces) + text[done:], span
 
@@ -78,6 +93,13 @@ def blank(text: str) -> str:
 def cover(length: int, fill: str) -> str:
     """What stands in for `length` characters of markup."""
     return BREAK.ljust(length) if fill == BREAK and length else fill * length
+
+
+def name_start(text: str, earliest: int, end: int) -> int:
+    """Where the name that runs up to `end` starts."""
+    while end > earliest and (text[end - 1].isalnum() or text[end - 1] == "_"):
+        end -= 1
+    return end
 
 
 def suffix_end(text: str, position: int, fill: str) -> int:
@@ -99,6 +121,6 @@ def indent_of(line: str) -> int:
 _compile = lru_cache(maxsize=256)(re.compile)
 
 
-def _span_end(text: str, position: int, fill: str, pattern: str) -> tuple[int, bool]:
+def span_end(text: str, position: int, fill: str, pattern: str) -> tuple[int, bool]:
     match = match_rest(pattern, text, position)
     return (suffix_end(text, match.end(), fill), False) if match else (len(text), True)

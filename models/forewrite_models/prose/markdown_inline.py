@@ -1,22 +1,20 @@
 """Markdown within a line: code, maths, links, emphasis and the common extensions."""
 
 from forewrite_models.prose import tags
-from forewrite_models.prose.inline import KEEP, SPACE, SPOIL, Inline, Rule
+from forewrite_models.prose.inline import (
+    ADDRESS,
+    CODE_SPAN,
+    EMPHASIS,
+    ESCAPES,
+    KEEP,
+    SPACE,
+    Inline,
+    Rule,
+    code_span_rest,
+)
 from forewrite_models.tokens import BREAK, OPAQUE
 
-
-def _code_span_rest(opener: str) -> str:
-    return f".*?(?<!`)`{{{opener.count('`')}}}(?!`)"
-
-
-CODE_SPAN = Rule("`++", OPAQUE, _code_span_rest)
-# The tokeniser knows an address when it is left whole.
-ADDRESS = Rule(r"""://[^\s<>()\[\]"`*|]*+""", KEEP)
-EMPHASIS = (
-    Rule(r"\*++|~~++|(?<![\w/.\\@])_++|_++(?![\w/@])", SPACE),
-    Rule("_++", KEEP),
-)
-LINKS = (
+_LINKS = (
     Rule(r"\]\(", SPACE, r"(?:[^()\\]++|\\.|\([^()]*+\)|\()*+\)"),
     Rule(r"\]\[|\[\^|\[!(?=[A-Za-z])", SPACE, r"[^\]]*+\]"),
     Rule(r"\[-?@", OPAQUE, r"[^\]]*+(?=\])"),
@@ -44,13 +42,12 @@ _RULES = (
     CODE_SPAN,
     ADDRESS,
     *_MATHS,
-    Rule(r"(?<=\w)\\_", SPOIL),
-    Rule(r"\\(?=[.,:;!?)'\"-]|$)|\\[^\w\s]|\\_", SPACE),
+    *ESCAPES,
     *EMPHASIS,
-    *LINKS,
+    *_LINKS,
     *tags.HTML,
     *tags.TEMPLATES,
-    Rule(r"\{[\w:-]++\}`++", OPAQUE, _code_span_rest),  # a MyST role
+    Rule(r"\{[\w:-]++\}`++", OPAQUE, code_span_rest),  # a MyST role
     Rule(r"\{(?:[#.:=]|\w++=)", SPACE, r"[^}]*+\}"),  # attributes
     Rule(r"(?<![\w:]):[a-z+][\w+-]*+(?::|$)", SPACE),  # an emoji's name
     Rule(r"\|", BREAK),

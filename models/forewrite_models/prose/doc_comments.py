@@ -1,0 +1,123 @@
+"""The text of comments and docstrings, which mixes reStructuredText, Markdown and `@tags`."""
+
+import re
+from typing import NamedTuple
+
+from forewrite_models.prose import restructuredtext, tags
+from forewrite_models.prose.inline import (
+    ADDRESS,
+    CODE_SPAN,
+    EMPHASIS,
+    SPACE,
+    SPOIL,
+    Inline,
+    Rule,
+    blank,
+    indent_of,
+    match_rest,
+)
+from forewrite_models.tokens import BREAK, OPAQUE
+
+_CODE_INDENT = 4
+
+_TAGS_WITH_NAME = "t?param|arg|argument|prop|property|field|throws?|raises?|exception|retval"
+_TAGS_WITH_PROSE = """returns?|yields?|brief|details|note|warning|remarks?|summary|description|desc
+    |deprecated|todo|pre|post|fileoverview|apiNote|implNote|implSpec"""
+_TYPE = r"(?:\s*+(?:\{(?:[^{}]++|\{[^{}]*+\})*+\}?|\[[^\]]*+\]?))?"
+_NAME = r"(?:\s++(?:\S++\s++(?=\$))?\S++)?(?:\s++-\s)?"
+_LINE = re.compile(
+    rf"""\s*+(?:
+        (?P<fence>```(?=`*+[^`]*+$)|~~~(?=[a-z]|$)|[@\\](?:code|verbatim)\b|<pre\b(?!.*</pre>))
+      | (?P<example>@example\b)
+      | (?P<session>(?:iex|irb|julia|ghci)[^\s>]*+>|\$\ )
+      | (?P<usage>(?:Examples?|Usage):\s*+$)
+      | (?P<tag>[@\\](?:{_TAGS_WITH_NAME})\b{_TYPE}{_NAME}
+              | [@\\](?:{_TAGS_WITH_PROSE})\b{_TYPE}
+              | \#{{1,6}}\ (?=[A-Z]))
+      | (?P<code>@[A-Za-z][\w-]*+(?![\w/.,:'])|\\[a-z]++\b
+               | (?:type|pylint|pyright|mypy|ruff|fmt|isort|pragma|go|vim?|coding|rubocop
+                  | frozen_string_literal):\s?\S
+               | noqa|nolint|NOLINT|eslint|prettier-|shellcheck\ |clang-format|SPDX-|-\*-|\+build
+               | [\w.\[\]]++\ ?[-+|:]?=\ ?[^\s=]++(?:\s*+$|\ [-+*/]|(?<=[,;({{\[]))
+               | [\w.]++\(.*\);?\s*+$ | \w++\ :\ \S
+               | (?:import|from\ [\w.]++\ import)\ [\w.]++;?$ | \#\s?(?:include|define|if|endif)
+               | .*(?:\);|\ \{{|^\s*+\}}[,;)]*+)$)
+    )""",
+    re.VERBOSE,
+)
+_FENCE_END = r".*?(?:```|~~~|[@\\]end(?:code|verbatim)|</pre>)"
+_NEXT_TAG = r"\s*+@[a-z]"
+
+
+class _Paragraphs(restructuredtext.RestructuredText):
+    _indent_ends_sentence = False  # hanging indents are common
+    _inline = Inline(
+        "`:*_~<&{[](@\\",
+        (
+            Rule(r"`[\w./-]++'(?![\w']*+`)", OPAQUE),  # quoted in the GNU way
+            CODE_SPAN,
+            ADDRESS,
+            *restructuredtext.ROLES,
+            Rule(r"\{@", OPAQUE, r"(?:[^{}]++|\{[^{}]*+\}|\{)*+\}"),
+            Rule(r"(?<!\S)[@\\][acp] \w++", OPAQUE),
+            Rule(r"(?<=\w)(?:\(\)|\[[^\[\]\s]*+\]|<[\w, ]++>)", SPOIL),
+            Rule(r"\]\(", SPACE, r"[^)]*+\)"),
+            Rule(r"[\[\]]", SPACE),
+            *tags.HTML,
+            *EMPHASIS,
+        ),
+    )
+
+    def scan_after_tag(self, text: str, end: int) -> tuple[str, restructuredtext.State]:
+        prose, state = self._scan_text(text, end, BREAK, indent_of(text), None)
+        return prose, state._replace(indent=None)
+
+
+class State(NamedTuple):
+    paragraphs: restructuredtext.State = restructuredtext.State()
+    code_end: str = ""  # inside an example: the pattern of the line that ends it
+
+
+START = State()
+_PARAGRAPHS = _Paragraphs()
+
+
+def scan(text: str, state: State) -> tuple[str, State]:
+    """As `Syntax.scan`, for a line of a comment without its markers."""
+    if state.code_end:
+        if not match_rest(state.code_end, text):
+            return blank(text), state
+        if state.code_end == _FENCE_END:
+            return blank(text), START
+    paragraphs = state.paragraphs
+    is_hidden = paragraphs.hidden_until_blank or (
+        paragraphs.hidden_beyond is not None and indent_of(text) > paragraphs.hidden_beyond
+    )
+    if (
+        not is_hidden
+        and (special := _LINE.match(text))
+        and not (paragraphs.span and special["code"])
+    ):
+        return _scan_special(text, special, paragraphs)
+    if not is_hidden and not paragraphs.in_paragraph and paragraphs.indent is not None:
+        margin = paragraphs.indent + _CODE_INDENT - 1
+        if text.strip() and indent_of(text) > margin:
+            paragraphs = paragraphs._replace(hidden_beyond=margin)
+    prose, paragraphs = _PARAGRAPHS.scan(text, paragraphs)
+    return prose, State(paragraphs)
+
+
+def _scan_special(
+    text: str, special: re.Match[str], paragraphs: restructuredtext.State
+) -> tuple[str, State]:
+    kind = special.lastgroup
+    if kind == "tag":
+        prose, paragraphs = _PARAGRAPHS.scan_after_tag(text, special.end())
+        return prose, State(paragraphs)
+    if kind in ("fence", "example"):
+        return blank(text), State(code_end=_FENCE_END if kind == "fence" else _NEXT_TAG)
+    if kind == "session":
+        return blank(text), State(restructuredtext.State(hidden_until_blank=True))
+    if kind == "usage":
+        return text, State(restructuredtext.State(hidden_beyond=indent_of(text)))
+    return blank(text), State(paragraphs._replace(span=None))
