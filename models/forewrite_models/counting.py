@@ -84,9 +84,17 @@ def count_written(
 
 
 def count_shard(
-    columns: Sequence[Ints], min_counts: Sequence[int], words: int, boundary: int, unknown: int
+    columns: Sequence[Ints],
+    min_counts: Sequence[int],
+    words: int,
+    boundary: int,
+    unknown: int,
+    copies: Ints | None = None,
 ) -> Shard:
-    """Counts bigrams and up. `columns[back][i]` is the word `back` places before position i."""
+    """Counts bigrams and up. `columns[back][i]` is the word `back` places before position i.
+
+    With `copies`, position i stands for that many identical ones.
+    """
     order = len(min_counts)
     spectra = np.zeros((order - 1, 2, COMMON_COUNT + 1), np.int64)
     levels: list[Level] = []
@@ -102,11 +110,12 @@ def count_shard(
         # What occurs once has only extensions that occur once, so it need not be followed.
         threshold = min(2, *min_counts[back:])
         level, positions, rows = _extend_left(
-            positions[growing], rows[growing], columns[back], words, threshold
+            positions[growing], rows[growing], columns[back], words, threshold, copies
         )
         below = len(levels[-1]) if levels else words
         repeats.append(np.bincount(level.suffix, level.count - 1, below).astype(np.int64))
-        spectra[back - 1, :, 1] = np.count_nonzero(exists) - len(positions)
+        total = np.count_nonzero(exists) if copies is None else copies[exists].sum()
+        spectra[back - 1, :, 1] = total - level.count.sum()
         levels.append(level)
     for level, repeated in zip(levels, repeats[1:], strict=False):
         np.subtract(level.adjusted, repeated, out=level.adjusted)
@@ -118,18 +127,19 @@ def count_shard(
 
 
 def _extend_left(
-    positions: Ints, rows: Ints, column: Ints, words: int, threshold: int
+    positions: Ints, rows: Ints, column: Ints, words: int, threshold: int, copies: Ints | None
 ) -> tuple[Level, Ints, Ints]:
     """The next order's level, and the positions and rows of its n-grams' occurrences."""
     keys, positions = sort_pairs(rows.astype(np.int64) * words + column[positions], positions)
     starts = np.flatnonzero(run_starts(keys))
-    count = np.diff(starts, append=len(keys))
+    sizes = np.diff(starts, append=len(keys))
+    count = sizes if copies is None else np.add.reduceat(copies[positions], starts)
     kept = count >= threshold
-    positions = positions[np.repeat(kept, count)]
-    count = count[kept]
+    positions = positions[np.repeat(kept, sizes)]
+    count, sizes = count[kept], sizes[kept]
     suffix, first = np.divmod(keys[starts[kept]], words)
     level = Level(suffix.astype(np.int32), first.astype(np.int32), count, count.copy())
-    return level, positions, np.repeat(np.arange(len(count), dtype=np.int32), count)
+    return level, positions, np.repeat(np.arange(len(count), dtype=np.int32), sizes)
 
 
 def sort_pairs(keys: Ints, values: Ints) -> tuple[Ints, Ints]:

@@ -4,6 +4,7 @@ The tokens of a chunk (a run without white space) never depend on its neighbours
 cut text at any white space and tokenise each distinct chunk once.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -17,6 +18,7 @@ PLACEHOLDERS = ("<url>", "<email>", "<num>", "<date>", "<time>", "<code>")
 PUNCTUATION = (",", ":", ";", "(", ")", "&", "-", "--")
 # Every token that is not a word sorts below this, and every folded word at or above it.
 FIRST_WORD = "a"
+AFTER_EVERY_LETTER = "\U0010ffff"
 
 # What a markup scanner leaves in a line in place of inline code or maths, and of a block's edge.
 OPAQUE = "\ufffc"
@@ -67,6 +69,11 @@ _WHOLE_WORD = regex.compile(rf"{_WORD}|(?:\p{{L}}\.){{2,6}}")
 # Case that changes every letter or two is a generated key, not a name such as `OpenKiln`.
 _RANDOM_CASE = regex.compile(r"(?:\p{Ll}\p{Lu}++\p{Ll}?(?=\p{Ll}?\p{Lu}).*?){2}\p{Ll}\p{Lu}")
 _TYPED = regex.compile(r"(?r)\p{L}(?:[\p{L}\p{M}]|(?<=[\p{L}\p{M}])['’ʼ\u00ad\u200c\u200d])*")
+# Most chunks are a plain word or two between quotes and stops, and need not meet every pattern.
+_PLAIN_WORD = r"(?:[A-Za-z][a-z]{0,20}+(?:'[a-z]{1,9}+)?+|[A-Z]{2,20}+)"
+_PLAIN_CHUNK = re.compile(
+    rf"""["'“‘\[*_]*+(\(?)({_PLAIN_WORD})(?:-({_PLAIN_WORD}))?([.,;:!?)\]"'”*_]{{0,6}})"""
+).fullmatch
 _PLAIN = str.maketrans({"’": "'", "ʼ": "'", "\u00ad": None})
 
 
@@ -95,11 +102,27 @@ def tokenise(text: str) -> list[str]:
 
 
 def chunk_tokens(chunk: str) -> tuple[str, ...]:
-    if chunk.isalpha() and chunk.isascii() and chunk[1:].islower():
-        return (chunk,) if len(chunk) <= MAX_WORD_LENGTH else ("<code>",)
     if len(chunk) > MAX_CHUNK_LENGTH:
         return ("<code>",)
+    if chunk.isalpha() and (chunk[1:].islower() or chunk.isupper()):
+        word = chunk if chunk.isascii() else normalise(chunk)
+        return (word,) if len(word) <= MAX_WORD_LENGTH and word[0].isalpha() else ("<code>",)
+    if match := _PLAIN_CHUNK(chunk.replace("’", "'")):
+        bracket, first, second, closing = match.groups()
+        if not (closing[:1] == "." and _is_abbreviation(second or first)):
+            words = (first, "-", second) if second else (first,)
+            return (*bracket, *words, *_closing_tokens(closing))
     return tuple(_scan(chunk))
+
+
+@lru_cache(maxsize=1 << 10)
+def _closing_tokens(marks: str) -> tuple[str, ...]:
+    return tuple(_scan(marks))
+
+
+def _is_abbreviation(word: str) -> bool:
+    """Whether a full stop after the word leaves the sentence open."""
+    return word.isupper() and word != "I" if len(word) == 1 else word.lower() in _ABBREVIATIONS
 
 
 _remembered_tokens = lru_cache(maxsize=1 << 14)(chunk_tokens)
@@ -114,8 +137,7 @@ def _scan(chunk: str) -> Iterator[str]:
             if len(word) > MAX_WORD_LENGTH or not is_word(word) or _RANDOM_CASE.search(word):
                 yield "<code>"
                 continue
-            is_initial = len(word) == 1 and word.isupper() and word != "I"
-            if is_initial or word.lower() in _ABBREVIATIONS:
+            if _is_abbreviation(word):
                 abbreviation_end = match.end()
             yield word
         elif kind == "mark":

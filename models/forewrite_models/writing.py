@@ -1,5 +1,6 @@
 """Packs counts into rows, one for each context, and writes them as a model."""
 
+import glob
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,6 +22,10 @@ from forewrite_models.vocabulary import Vocabulary
 _ROWS_A_STATEMENT = 200
 
 
+class WriteError(ForewriteError):
+    """The model's folder is full, missing or read-only."""
+
+
 @dataclass(frozen=True)
 class Pages:
     """Rows for one table of contexts, in key order. Ids start at 1 in every shard."""
@@ -29,8 +34,13 @@ class Pages:
     id: Ints  # 0 unless a longer context extends this one
     width: Ints
     offsets: Ints  # where each row's entries start in `entries`, and where the last ends
-    entries: bytes
+    entries: Ints  # bytes
     ngrams: int
+
+    @classmethod
+    def empty(cls) -> "Pages":
+        none = np.zeros(0, np.int64)
+        return cls(none, none, none, np.zeros(1, np.int64), none.astype(np.uint8), 0)
 
 
 def pack_shard(levels: Sequence[Level], words: int) -> list[Pages]:
@@ -70,7 +80,7 @@ def _paginate(
 
     fields = np.stack([word, count, adjusted], axis=1).astype("<u4").view(np.uint8)
     is_used = np.arange(4) < np.array([[[schema.WORD_BYTES], [size], [size]] for size in range(5)])
-    data = fields[is_used.reshape(5, 12)[np.repeat(width, sizes)]].tobytes()
+    data = fields[is_used.reshape(5, 12)[np.repeat(width, sizes)]]
 
     page_counts = -(-sizes // schema.PAGE_ENTRIES)
     context = np.repeat(np.arange(len(keys)), page_counts)
@@ -142,7 +152,7 @@ class ModelWriter:
 
     def _insert(self, length: int, pages: Pages, key_offset: int, id_offset: int) -> None:
         self.ngrams[length] += pages.ngrams
-        entries = pages.entries
+        entries = bytearray(pages.entries.data)  # sqlite3 binds these faster than bytes
         values: list[object] = [None] * (4 * len(pages.key))
         values[0::4] = (pages.key + key_offset).tolist()
         values[1::4] = (pages.id + id_offset * (pages.id > 0)).tolist()
@@ -164,8 +174,14 @@ def replacing(target: Path) -> Iterator[sqlite3.Connection]:
             yield connection
         draft.replace(target)
     except sqlite3.OperationalError as error:
-        raise ForewriteError(f"cannot write {target}: {error}") from error
+        raise WriteError(f"cannot write {target}: {error}") from error
     finally:
+        draft.unlink(missing_ok=True)
+
+
+def remove_drafts(target: Path) -> None:
+    """Clears away what `replacing` left when it was killed. Nothing may be writing `target`."""
+    for draft in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.tmp"):
         draft.unlink(missing_ok=True)
 
 

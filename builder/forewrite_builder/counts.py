@@ -1,0 +1,155 @@
+"""Counts each shard into finished rows, and appends the shards to a model in order."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from forewrite_builder.array_files import ArrayFile, save_arrays
+from forewrite_builder.shards import Plan
+from forewrite_builder.words import Words, listed
+from forewrite_builder.work import Interrupted
+from forewrite_models.arrays import Ints
+from forewrite_models.counting import Level, count_shard, select_rows, spectrum, unigram_level
+from forewrite_models.schema import COMMON_COUNT
+from forewrite_models.writing import ModelWriter, Pages, pack_shard
+
+_COLUMNS = ("key", "id", "width", "offsets", "entries")
+
+
+def count(
+    output: Path,
+    spreads: Path,
+    shard: int,
+    is_part: bool,
+    vocabulary: Path,
+    min_counts: tuple[int, ...],
+    max_positions: int,
+) -> None:
+    """Task: a shard's rows. A part of a word gives its bigrams as counts, yet to be added up."""
+    words = Words(vocabulary)
+    columns, copies = _positions(spreads, shard, len(min_counts), words, max_positions)
+    if is_part:
+        min_counts = (1, 1, *min_counts[2:])
+    counted = count_shard(columns, min_counts, words.count, words.boundary, words.unknown, copies)
+    del columns
+    packed = pack_shard(counted.levels, words.count)
+    if is_part:
+        bigrams = counted.levels[0]
+        packed[0] = Pages.empty()
+        counted.spectra[0] = 0
+        extra = {"next": bigrams.suffix, "count": bigrams.count, "adjusted": bigrams.adjusted}
+    else:
+        repeated = np.flatnonzero(counted.repeats)
+        extra = {"repeated": repeated, "repeats": counted.repeats[repeated]}
+    rows = {
+        f"{name}{length}": getattr(pages, name)
+        for length, pages in enumerate(packed)
+        for name in _COLUMNS
+    }
+    ngrams = [pages.ngrams for pages in packed]
+    save_arrays(output, ngrams, spectra=counted.spectra, **rows, **extra)
+
+
+def _positions(
+    spreads: Path, shard: int, order: int, words: Words, max_positions: int
+) -> tuple[list[Ints], Ints | None]:
+    """A shard's columns. If it has too many positions, identical ones are held once."""
+    slices = []
+    for file in map(ArrayFile, listed(spreads)):
+        start, stop = file.read("edges", shard, shard + 2).tolist()
+        if start < stop:
+            slices.append((file, start, stop))
+    total = sum(stop - start for _, start, stop in slices)
+    if total > max_positions:
+        return _distinct_positions(slices, order, words, max_positions)
+    columns = np.empty((order, total), np.int32)
+    filled = 0
+    for file, start, stop in slices:
+        for back in range(order):
+            file.read_into(columns[back, filled : filled + stop - start], f"back{back}", start)
+        filled += stop - start
+    return list(columns), None
+
+
+def _distinct_positions(
+    slices: Sequence[tuple[ArrayFile, int, int]], order: int, words: Words, max_positions: int
+) -> tuple[list[Ints], Ints]:
+    names = [f"back{back}" for back in range(order)]
+    step = max_positions // 4 + 1
+    pieces = [
+        (f, at, min(at + step, stop)) for f, at0, stop in slices for at in range(at0, stop, step)
+    ]
+    tables: list[pa.Table] = []
+    for number, (file, start, stop) in enumerate(pieces, start=1):
+        columns = [file.read(name, start, stop) for name in names]
+        for back in range(2, order):
+            # What lies beyond the start of an n-gram would only tell equal positions apart.
+            is_over = np.isin(columns[back - 1], [words.boundary, words.unknown])
+            columns[back][is_over] = words.unknown
+        tables.append(pa.table([*columns, np.ones(stop - start, np.int64)], [*names, "copies"]))
+        if number == len(pieces) or sum(map(len, tables[1:])) >= step:
+            table = pa.concat_tables(tables).group_by(names, use_threads=False)
+            tables = [table.aggregate([("copies", "sum")]).rename_columns([*names, "copies"])]
+            if len(tables[0]) > max_positions:
+                raise Interrupted(
+                    "one pair of words has more different neighbours than fit in memory;"
+                    " raise --memory, or lower --jobs"
+                )
+    return [np.asarray(tables[0][name]) for name in names], np.asarray(tables[0]["copies"])
+
+
+def append_shards(
+    writer: ModelWriter,
+    shards: Iterable[Path],
+    plan: Plan,
+    words: Words,
+    min_counts: Sequence[int],
+) -> tuple[Level, Ints]:
+    """Writes bigrams and up. Returns the unigrams, and the spectra of all orders."""
+    spectra = np.zeros((len(min_counts), 2, COMMON_COUNT + 1), np.int64)
+    repeats = np.zeros(words.count, np.int64)
+    first_words, is_part = [*plan.first_words.tolist(), -1], plan.is_part
+    parts: list[ArrayFile] = []
+    for shard, file in enumerate(map(ArrayFile, shards)):
+        writer.add_shard(_rows(file))
+        spectra[1:] += file.read("spectra").reshape(-1, *spectra.shape[1:])
+        if not is_part[shard]:
+            repeats[file.read("repeated")] += file.read("repeats")
+            continue
+        parts.append(file)
+        if first_words[shard + 1] != first_words[shard]:
+            bigrams = _added_bigrams(parts, first_words[shard], words.count)
+            spectra[1] += spectrum(bigrams)
+            repeats[bigrams.suffix] += bigrams.count - 1
+            is_extended = any(sum(part.facts) for part in parts)
+            writer.add_shard([_bigram_rows(bigrams, min_counts[1], is_extended, words.count)])
+            parts = []
+    unigrams = unigram_level(words.read("counts"), repeats)
+    spectra[0] = spectrum(unigrams)
+    return unigrams, spectra
+
+
+def _rows(file: ArrayFile) -> list[Pages]:
+    return [
+        Pages(**{name: file.read(f"{name}{length}") for name in _COLUMNS}, ngrams=ngrams)
+        for length, ngrams in enumerate(file.facts)
+    ]
+
+
+def _added_bigrams(parts: Sequence[ArrayFile], word: int, words: int) -> Level:
+    """Parts differ in the word before, so even counts of distinct words before simply add."""
+    totals = np.zeros((2, words), np.int64)
+    for part in parts:
+        totals[:, part.read("next")] += [part.read("count"), part.read("adjusted")]
+    following = np.flatnonzero(totals[0])
+    return Level(following, np.full(len(following), word), *totals[:, following])
+
+
+def _bigram_rows(bigrams: Level, min_count: int, is_extended: bool, words: int) -> Pages:
+    [pages] = pack_shard(select_rows([bigrams], [bigrams.count >= min_count]), words)
+    ids = np.zeros_like(pages.id)
+    ids[:1] = is_extended
+    return replace(pages, id=ids)

@@ -1,0 +1,191 @@
+"""The one pipeline: read, clean, encode, count, write. Every step is a task over files."""
+
+import errno
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from forewrite_builder import counts, selection, shards
+from forewrite_builder.blocks import Block, Reading, read_blocks
+from forewrite_builder.budget import Budget
+from forewrite_builder.cleaning import store_rules
+from forewrite_builder.encoding import EncodedBlock, Tally, encode
+from forewrite_builder.inputs import check_inputs
+from forewrite_builder.progress import Progress
+from forewrite_builder.selection import Fate
+from forewrite_builder.settings import Resources, Source
+from forewrite_builder.words import Words, make_vocabulary, store_list
+from forewrite_builder.work import Interrupted, Task, WorkFolder, work_folder
+from forewrite_builder.workers import Workers
+from forewrite_models.errors import ForewriteError
+from forewrite_models.writing import ModelWriter
+
+_WORTH_A_POOL = 2 << 20  # bytes of text
+
+
+@dataclass
+class Text:
+    """A source after cleaning. Its files last as long as the pipeline."""
+
+    source: Source
+    rules: Path
+    reading: Reading = field(default_factory=Reading)
+    used: list[Block] = field(default_factory=list)  # the lines that are counted
+    held_out: list[Block] = field(default_factory=list)
+    lines_removed: Counter[str] = field(default_factory=Counter)  # by step, holdout among them
+    encoded: list[Path] = field(default_factory=list)  # for EncodedBlock, one for each of `used`
+    tally: Tally = field(default_factory=Tally)
+
+    def described(self) -> dict[str, object]:
+        return {
+            "name": self.source.name,
+            "weight": self.source.weight,
+            "files": self.reading.files,
+            "bytes": self.reading.size,
+            "lines": self.tally.lines,
+            "words": self.tally.words,
+            "cleaning": self.source.cleaning.described(),
+            "lines_removed": dict(sorted(self.lines_removed.items())),
+            "tokens_changed": dict(sorted(self.tally.changed.items())),
+        }
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    work: WorkFolder
+    workers: Workers
+    budget: Budget
+
+    def clean(self, sources: Sequence[Source]) -> list[Text]:
+        """Reads, cleans and encodes the sources, and refuses one that has no words."""
+        check_inputs(sources)
+        texts = [Text(source, store_rules(source.cleaning, self.work)) for source in sources]
+        self._select_lines([text for text in texts if text.source.cleaning.selects_lines])
+        encoded = iter(list(self.workers.run("Reading", self._encoding_tasks(texts))))
+        for text in texts:
+            text.encoded = [next(encoded) for _ in text.used]
+            for block in text.encoded:
+                text.tally.add(EncodedBlock(block).tally())
+            if not text.tally.words:
+                raise ForewriteError(_no_words(text))
+        return texts
+
+    def count(
+        self,
+        blocks: Sequence[Path],
+        min_counts: tuple[int, ...],
+        max_words: int | None,
+        connection: sqlite3.Connection,
+        build: Mapping[str, object],
+    ) -> list[int]:
+        """Counts encoded blocks into an empty database. Returns how many n-grams of each order."""
+        work, workers, order = self.work, self.workers, len(min_counts)
+        block_list = store_list(blocks, work)
+        vocabulary = make_vocabulary(block_list, min_counts[0], max_words, work, workers)
+        words = Words(vocabulary)
+        if not words.facts["has_words"]:
+            raise ForewriteError("no words are left after cleaning and the minimum count")
+        plan, counted = self._count_shards(blocks, vocabulary, min_counts)
+        writer = ModelWriter(connection, words.vocabulary(), order)
+        writer.finish(*counts.append_shards(writer, counted, plan, words, min_counts), build)
+        return writer.ngrams
+
+    def _count_shards(
+        self, blocks: Sequence[Path], vocabulary: Path, min_counts: tuple[int, ...]
+    ) -> tuple[shards.Plan, Iterator[Path]]:
+        work, workers, words = self.work, self.workers, Words(vocabulary)
+        if len(min_counts) == 1:
+            return shards.Plan(words.count, np.zeros(0, np.int64)), iter(())
+        tasks = [work.task(shards.sample_contexts, block, vocabulary) for block in blocks]
+        samples = list(workers.run("Planning", tasks))
+        size = self.budget.shard_size(min_counts)
+        planned = workers.run_here(
+            work.task(shards.plan_shards, store_list(samples, work), vocabulary, size)
+        )
+        tasks = [
+            work.task(shards.spread, block, sample, planned, words.boundary, len(min_counts))
+            for block, sample in zip(blocks, samples, strict=True)
+        ]
+        spreads = store_list(list(workers.run("Sharding", tasks)), work)
+        plan, limit = shards.Plan.load(planned), self.budget.max_positions(min_counts)
+        tasks = [
+            work.task(counts.count, spreads, shard, is_part, vocabulary, min_counts, limit)
+            for shard, is_part in enumerate(plan.is_part.tolist())
+        ]
+        return plan, workers.run("Counting", tasks)
+
+    def _read(self, text: Text) -> Iterator[Block]:
+        for block in read_blocks(text.source, self.work, self.budget.block_size, text.reading):
+            if text.reading.size > _WORTH_A_POOL or text.reading.files > 100:
+                self.workers.start()
+            yield block
+
+    def _encoding_tasks(self, texts: Sequence[Text]) -> Iterator[Task]:
+        for text in texts:
+            is_read = text.source.cleaning.selects_lines
+            for block in text.used if is_read else self._read(text):
+                if not is_read:
+                    text.used.append(block)
+                yield self.work.task(encode, block, text.rules)
+
+    def _select_lines(self, texts: Sequence[Text]) -> None:
+        surveys = []
+        for text in texts:
+            cleaning = text.source.cleaning
+            tasks = (
+                self.work.task(selection.survey, block, cleaning.drop_duplicates)
+                for block in self._read(text)
+            )
+            surveys.append((cleaning, list(self.workers.run("Finding lines", tasks))))
+        decided = selection.decide_fates(surveys)
+        for text, (cleaning, surveyed), fates in zip(texts, surveys, decided, strict=True):
+            totals = sum(np.bincount(block, minlength=len(Fate)) for block in fates)
+            for fate in np.flatnonzero(totals).tolist():
+                if fate != Fate.USED:
+                    text.lines_removed[Fate(fate).name.lower()] = int(np.take(totals, fate))
+            stored = [self.work.store("fates", block.tobytes()) for block in fates]
+            text.used = self._lines_with(Fate.USED, surveyed, stored)
+            if cleaning.holdout:
+                text.held_out = self._lines_with(Fate.HOLDOUT, surveyed, stored)
+
+    def _lines_with(self, fate: Fate, surveys: list[Path], fates: list[Path]) -> list[Block]:
+        tasks = [
+            self.work.task(selection.select, surveyed, decided, fate)
+            for surveyed, decided in zip(surveys, fates, strict=True)
+        ]
+        return [Block(path) for path in self.workers.run("Choosing lines", tasks)]
+
+
+@contextmanager
+def open_pipeline(
+    resources: Resources, target: Path | None = None, progress: Progress | None = None
+) -> Iterator[Pipeline]:
+    """With a `target`, an interrupted run's work is kept for the next run with that target."""
+    budget = Budget.of(resources)
+    with (
+        work_folder(resources.work_dir, target) as work,
+        Workers(budget.jobs, resources.scheduler, work.path, progress) as workers,
+    ):
+        try:
+            yield Pipeline(work, workers, budget)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            raise Interrupted(
+                f"{error.strerror}; make room and run again to resume (the work is in {work.path})"
+            ) from error
+
+
+def _no_words(text: Text) -> str:
+    name = ", ".join(str(path) for path in text.source.paths)
+    name = "standard input" if name == "-" else name
+    if text.lines_removed:
+        return f"{name} has no words left after cleaning"
+    if text.reading.skipped and not text.reading.files:
+        return f"{name} has no words: none of its files is named as text, such as .txt or .md"
+    return f"{name} has no words"
