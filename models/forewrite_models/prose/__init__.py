@@ -35,12 +35,12 @@ class PlainText:
 
 def syntax_for_language(language_id: str) -> Syntax:
     """The scanner for an editor's language id."""
-    return _load(file_types.for_language(language_id))
+    return _load(file_types.for_language(language_id) or "text")
 
 
 def syntax_for_path(path: str) -> Syntax:
     """The scanner for a file's name."""
-    return _load(file_types.for_path(path))
+    return _load(file_types.for_path(path) or "text")
 
 
 def is_prose_path(path: str) -> bool:
@@ -62,8 +62,8 @@ def prose_text(text: str, syntax: Syntax) -> Iterator[str]:
 
 
 @cache
-def _load(file_type: str | None) -> Syntax:
-    if file_type in (None, "text"):
+def _load(file_type: str) -> Syntax:
+    if file_type == "text":
         return PlainText()
     # A format's patterns take milliseconds to compile, so it is imported on first use.
     module, name = file_types.SCANNERS.get(file_type, ("comments", "Comments"))

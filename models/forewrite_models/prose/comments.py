@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from forewrite_models.prose import doc_comments
-from forewrite_models.prose.inline import blank, match_rest
+from forewrite_models.prose.inline import blank, cover, match_rest
 from forewrite_models.prose.languages import LANGUAGES, Block, Line, Literal
 from forewrite_models.tokens import BREAK
 
@@ -58,7 +58,7 @@ class Comments:
             position = opener.end()
             if isinstance(token, Line):
                 prose, state = self._scan_line_comment(line, opener, is_first, state)
-                return "".join(pieces) + " " * (position - done) + prose, state
+                return "".join(pieces) + " " * (opener.start() - done) + prose, state
             if (
                 isinstance(token, Block)
                 and token.is_docstring
@@ -84,17 +84,17 @@ class Comments:
     def _scan_line_comment(
         self, line: str, opener: re.Match[str], is_first: bool, state: State
     ) -> tuple[str, State]:
-        text = line[opener.end() :]
+        """The prose from the opener to the end of the line."""
+        marker, text = opener.group(), line[opener.end() :]
         if line.startswith("#!"):
-            return blank(text), self.start
+            return blank(marker + text), self.start
         if is_first:
             prose, comment = doc_comments.scan(text, state.comment)
-            return prose, State(comment=comment, in_expression=state.in_expression)
+            return blank(marker) + prose, State(comment=comment, in_expression=state.in_expression)
         # A remark beside code is a sentence of its own.
         prose, _ = doc_comments.scan(text, doc_comments.START)
-        return prose.removesuffix(BREAK).ljust(len(text)) + BREAK, self._after_code(
-            line[: opener.start()], state
-        )
+        after = self._after_code(line[: opener.start()], state)
+        return cover(len(marker), BREAK) + prose + BREAK, after
 
     def _scan_block(
         self, line: str, start: int, block: Block, state: State, indent: int = 0
@@ -105,7 +105,7 @@ class Comments:
             depth += -1 if edge.lastindex else 1
             if not depth:
                 prose, _ = doc_comments.scan(line[start : edge.start()], state.comment)
-                return prose + BREAK.ljust(len(edge.group())), edge.end(), self.start
+                return prose + cover(len(edge.group()), BREAK), edge.end(), self.start
         # The first line's text counts as indented like its opener.
         prose, comment = doc_comments.scan(" " * indent + line[start:], state.comment)
         return prose[indent:], len(line), State("", block, depth, comment)

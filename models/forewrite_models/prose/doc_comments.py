@@ -20,9 +20,9 @@ from forewrite_models.tokens import BREAK, OPAQUE
 
 _CODE_INDENT = 4
 
-_TAGS_WITH_NAME = "t?param|arg|argument|prop|property|field|throws?|raises?|exception|retval"
+_TAGS_WITH_NAME = "t?param|arg|argument|prop|property|field|throws?|raises?|exception|template"
 _TAGS_WITH_PROSE = """returns?|yields?|brief|details|note|warning|remarks?|summary|description|desc
-    |deprecated|todo|pre|post|fileoverview|apiNote|implNote|implSpec"""
+    |deprecated|todo|pre|post|fileoverview|internal|apiNote|implNote|implSpec"""
 _TYPE = r"(?:\s*+(?:\{(?:[^{}]++|\{[^{}]*+\})*+\}?|\[[^\]]*+\]?))?"
 _NAME = r"(?:\s++(?:\S++\s++(?=\$))?\S++)?(?:\s++-\s)?"
 _LINE = re.compile(
@@ -41,7 +41,7 @@ _LINE = re.compile(
                | [\w.\[\]]++\ ?[-+|:]?=\ ?[^\s=]++(?:\s*+$|\ [-+*/]|(?<=[,;({{\[]))
                | [\w.]++\(.*\);?\s*+$ | \w++\ :\ \S
                | (?:import|from\ [\w.]++\ import)\ [\w.]++;?$ | \#\s?(?:include|define|if|endif)
-               | .*(?:\);|\ \{{|^\s*+\}}[,;)]*+)$)
+               | [^(]*+(?<=\w)\(.*\);$ | .*\ \{{$ | \}}[,;)]*+$)
     )""",
     re.VERBOSE,
 )

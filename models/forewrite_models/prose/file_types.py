@@ -87,6 +87,7 @@ SCANNERS = {
 PROSE = frozenset({"text", *SCANNERS} - {"html"})
 
 _BY_LANGUAGE = {name: kind for kind, (names, _) in _TYPES.items() for name in names.split()}
+LANGUAGE_IDS = tuple(_BY_LANGUAGE)
 _BY_NAME = {name: kind for kind, (_, names) in _TYPES.items() for name in names.split()}
 
 
