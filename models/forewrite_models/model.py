@@ -12,12 +12,19 @@ import numpy as np
 from forewrite_models import schema
 from forewrite_models.arrays import Ints
 from forewrite_models.errors import ModelError
-from forewrite_models.tokens import BOUNDARY, FIRST_WORD, UNKNOWN, fold, is_one_word
+from forewrite_models.tokens import (
+    AFTER_EVERY_LETTER,
+    BOUNDARY,
+    FIRST_WORD,
+    UNKNOWN,
+    fold,
+    is_one_word,
+)
 
 SHIPPED_NAME = "english"
 SHIPPED_MODEL = Path(__file__).parent / "data" / f"{SHIPPED_NAME}.db"
 
-_AFTER_EVERY_LETTER = "\U0010ffff"
+_WORDS_A_QUERY = 1 << 16
 _MAX_VALUE_BYTES = 1 << 24
 # CPython raises the last two when SQLite's own message or a text value is not what it expects.
 _READ_FAULTS = (sqlite3.Error, MemoryError, UnicodeDecodeError)
@@ -70,6 +77,12 @@ class Model:
     def close(self) -> None:
         self._connection.close()
 
+    def check(self) -> None:
+        """Reads the whole file, to find damage that opening it does not."""
+        names = schema.tables(self.order)
+        if any(self._query(f"PRAGMA quick_check({name})") != [("ok",)] for name in names):
+            raise self._damaged("SQLite finds faults in it")
+
     def _read_header(self) -> None:
         if self._query("PRAGMA application_id") != [(schema.APPLICATION_ID,)]:
             raise ModelError(f"{self.path}: not a Forewrite model")
@@ -115,7 +128,7 @@ class Model:
     def _prefix_range(self, prefix: str) -> tuple[int, int]:
         """The ids, from and up to, of the words that start with a folded prefix."""
         first = "coalesce((SELECT id FROM words WHERE word >= ? ORDER BY word LIMIT 1), ?)"
-        bounds = (prefix or FIRST_WORD, self.size, prefix + _AFTER_EVERY_LETTER, self.size)
+        bounds = (prefix or FIRST_WORD, self.size, prefix + AFTER_EVERY_LETTER, self.size)
         [(start, end)] = self._query(f"SELECT {first}, {first}", *bounds)
         return self._checked_id(start - 1) + 1, self._checked_id(end - 1) + 1
 
@@ -126,6 +139,18 @@ class Model:
         if len(words) != min(end, self.size) - start:
             raise self._damaged("its words are incomplete")
         return words
+
+    def word_list(self) -> str:
+        """All folded words in id order, each ended by a line break; far quicker than `words`."""
+        query = (
+            "SELECT group_concat(word, char(10)) FROM words NOT INDEXED WHERE id BETWEEN ? AND ?"
+        )
+        starts = range(0, self.size, _WORDS_A_QUERY)
+        parts = [self._query(query, start, start + _WORDS_A_QUERY - 1)[0][0] for start in starts]
+        listed = "".join(f"{part}\n" for part in parts)
+        if listed.count("\n") != self.size:
+            raise self._damaged("its words are incomplete")
+        return listed
 
     @cached_property
     def unigrams(self) -> Continuations:

@@ -25,7 +25,7 @@ _KATZ_TRUSTED_ABOVE = 5
 _STUPID_BACKOFF = 0.4
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Step:
     """One context's share of a distribution."""
 

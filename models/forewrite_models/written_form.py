@@ -1,0 +1,71 @@
+"""Writes a chosen word as this writer would: its case, its spelling and its apostrophe."""
+
+from forewrite_models.ranking.situation import Candidate, Situation, fold_prefix
+from forewrite_models.tokens import fold, normalise
+from forewrite_models.variety import AMERICAN, BRITISH, respell, variety_of
+
+# How likely capitals must be for a word's usual form with them to be used, by what is typed.
+_TYPED = 0.3
+_OVERRULES_TYPING = 0.93
+_UNTYPED = 0.55
+_UNTYPED_AFTER_CAPITAL = 0.2  # names come in runs
+
+
+def in_document_spelling(candidate: Candidate, situation: Situation, typed: str) -> Candidate:
+    """`favour` for `favor` where the document has `colour`, if a model knows it."""
+    variety = variety_of(candidate.word)
+    if not variety or variety * situation.recall.variety >= 0:
+        return candidate
+    word = respell(candidate.word, AMERICAN if variety == BRITISH else BRITISH)
+    if word.startswith(fold_prefix(typed)) and not situation.recall.uses(candidate.word):
+        [form] = situation.describe([word]).forms
+        if form:
+            return candidate._replace(word=word, form=form)
+    return candidate
+
+
+def cased(candidate: Candidate, situation: Situation, typed: str) -> str:
+    typed = normalise(typed)
+    form = _usual_form(candidate, situation, typed)
+    if not typed:
+        return _capitalise(form) if situation.starts_sentence else form
+    if typed == fold(typed) or form.startswith(typed):
+        return form
+    if typed.isupper() and sum(map(str.isalpha, typed)) > 1:
+        return form.upper()
+    if form[1:] != form[1:].lower():  # `GitHub` and `iPhone` have one right form
+        return form
+    return continuing(typed, form) or _capitalise(form)
+
+
+def continuing(typed: str, word: str) -> str | None:
+    """Exactly what is typed, then the rest of the word; None if the word starts otherwise."""
+    prefix = fold_prefix(typed)
+    # Changing case may change length, as for `İ` and `ß`, so the cut is searched for.
+    for cut in (len(typed), *range(len(word) + 1)):
+        if fold_prefix(word[:cut]) == prefix:
+            return typed + word[cut:]
+    return None
+
+
+def _usual_form(candidate: Candidate, situation: Situation, typed: str) -> str:
+    word = candidate.word
+    if typed != fold(typed):
+        threshold = _TYPED
+    elif typed:
+        threshold = _OVERRULES_TYPING
+    else:
+        threshold = _UNTYPED_AFTER_CAPITAL if situation.follows_capital else _UNTYPED
+    if candidate.form and candidate.capitals < threshold:
+        return word
+    if word in situation.added:
+        return situation.added[word]
+    own = situation.recall.capital_form(word)
+    if candidate.capitals < threshold:
+        # Known only from the documents, perhaps far away or at the start of a sentence.
+        return own if own and own[1:] != own[1:].lower() and not candidate.capitals else word
+    return own or _capitalise(candidate.form or word)
+
+
+def _capitalise(form: str) -> str:
+    return form[0].title() + form[1:] if form == form.lower() else form
