@@ -1,0 +1,50 @@
+"""The `forewrite-ls` command: prepares the process, then serves one editor over stdio."""
+
+import gc
+import logging
+import multiprocessing
+import os
+import signal
+
+import click
+
+
+def main() -> None:
+    # In a frozen build a worker process starts here too, and must not see the options.
+    multiprocessing.freeze_support()
+    _serve()
+
+
+@click.command("forewrite-ls", context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--stdio", is_flag=True, expose_value=False, help="Use stdio (always the case).")
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    metavar="PATH",
+    help="A model to use in place of the shipped one, which is called `english`. Repeatable.",
+)
+@click.version_option(package_name="forewrite")
+def _serve(models: tuple[str, ...]) -> None:
+    """Forewrite's language server. An editor starts it; `forewrite doctor` checks it."""
+    # The arrays are small: threads would only add memory and start-up time.
+    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[name] = "1"
+    # Workers start as `python -c`, which would otherwise import from the folder that is open.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    logging.basicConfig(format="forewrite-ls: %(message)s")
+    # pygls logs whole messages when one fails, and they hold the writer's text.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL + 1)
+
+    # What is imported lives for ever. Collecting it would slow the start and, later, some key.
+    gc.disable()
+    from forewrite_server.server import ForewriteServer
+    from forewrite_server.transport import take_stdio
+
+    server = ForewriteServer(models)
+    gc.freeze()
+    gc.enable()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    # An ordinary exit would wait for a worker that is still storing what was saved.
+    os._exit(server.serve(*take_stdio()))

@@ -1,0 +1,138 @@
+"""Everything that feeds the predictor, wired together and kept to the settings."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path, PurePosixPath
+from typing import TypeVar
+from urllib.parse import unquote
+
+from forewrite_models.predictor import Predictor
+from lsprotocol import types
+
+from forewrite_models.document import Document
+from forewrite_models.errors import ForewriteError, ModelError
+from forewrite_models.model import SHIPPED_MODEL, locate
+from forewrite_models.prose import is_prose_path
+from forewrite_models.workspace.credentials import is_credentials_path
+from forewrite_models.workspace.folder import why_private
+from forewrite_server import personal_words
+from forewrite_server.documents import Cursor, Documents, path_of
+from forewrite_server.indexer import Indexer
+from forewrite_server.loop import Loop
+from forewrite_server.model_files import ModelFiles
+from forewrite_server.settings import Settings
+from forewrite_server.status import Status
+from forewrite_server.store_queue import StoreQueue
+from forewrite_server.worker_process import log_error
+
+T = TypeVar("T")
+
+_PROSE_LANGUAGES = ("plaintext", "text", "markdown")
+
+
+class Session:
+    def __init__(self, status: Status, default_models: Sequence[str]) -> None:
+        self.settings = Settings()
+        self.predictor = Predictor([], self.settings.options)
+        self.loop = Loop(self.predictor.catch_up, self._report)
+        self.documents = Documents(self.predictor, self._may_share)
+        self.personal = personal_words.PersonalWords(self.predictor, status)
+        self.store = StoreQueue(self.loop, self.personal, status, self.model_paths)
+        self.indexer = Indexer(self.loop, self.predictor, status, self.documents.review_sharing)
+        self._status = status
+        self._models = ModelFiles(self._on_models_changed)
+        self._default_models = [locate(name).absolute() for name in default_models]
+        self._folders: list[Path] = []
+        self._edited: dict[str, Path] = {}
+        self._closed_while_paused: list[Path] = []
+
+    def configure(self, settings: Settings, folders: list[Path]) -> None:
+        previous, self.settings, self._folders = self.settings, settings, folders
+        if settings.options != previous.options:
+            self.predictor.set_options(settings.options)
+        base = folders[0] if folders else Path()
+        chosen = [(base / locate(name)).absolute() for name in settings.models]
+        self._models.use(chosen or self._default_models or [SHIPPED_MODEL])
+        self.personal.refresh(wait_seconds=2)
+        self.documents.review_sharing()
+        while settings.learning and self._closed_while_paused:
+            if (file := self._closed_while_paused.pop()) not in self._edited.values():
+                self.indexer.take_back(file)
+
+    def index_workspace(self) -> None:
+        """Apart from `configure`, as nothing may be read before the editor has said what not to."""
+        folders = self._folders if self.settings.workspace else []
+        self.indexer.configure(folders, self.settings.exclude)
+
+    def close(self) -> None:
+        self.indexer.stop()
+        self.store.finish()
+
+    def model_paths(self) -> list[Path]:
+        return [model.path for model in self._models.models]
+
+    def refresh(self) -> None:
+        self._models.refresh()
+        self.personal.refresh()
+
+    def predict(self, ask: Callable[[Document, int, int], T], cursor: Cursor | None) -> T | None:
+        """Asks the predictor, with the files as they are now, and without a model that fails."""
+        if not cursor:
+            return None
+        while True:
+            try:
+                self.refresh()
+                return ask(cursor.document.text, cursor.line, cursor.offset)
+            except ModelError as error:
+                if not self._recover(error):
+                    raise
+
+    def edited(self, uri: str) -> None:
+        if uri not in self._edited and self.documents.get(uri) and (file := path_of(uri)):
+            self._edited[uri] = file
+            self.indexer.leave_out(file)
+        self.indexer.writer_is_active()
+
+    def saved(self, uri: str) -> None:
+        if not (file := path_of(uri)):
+            return
+        self.documents.review_sharing()
+        self.indexer.changed(file)
+        document = self.documents.get(uri)
+        if not (self.settings.history and document and document.shared):
+            return
+        if is_prose_path(file.name) or (not file.suffix and document.language in _PROSE_LANGUAGES):
+            self.store.learn_saved(
+                file.resolve(), document.language, "\n".join(document.text.lines)
+            )
+
+    def closed(self, uri: str) -> None:
+        self.documents.close(uri)
+        if file := self._edited.pop(uri, None):
+            if self.settings.learning:
+                self.indexer.take_back(file)
+            else:
+                self._closed_while_paused.append(file)
+
+    def _may_share(self, uri: str) -> bool:
+        if not self.settings.learning:
+            return False
+        if file := path_of(uri):
+            return why_private(file, self._folders, self.settings.exclude) is None
+        # Such as a file's earlier version, or one on another machine: only its name is known.
+        name = PurePosixPath(unquote(uri.partition("?")[0].partition(":")[2]))
+        return not (name.name.startswith(".") or is_credentials_path(name))
+
+    def _on_models_changed(self) -> None:
+        self.predictor.set_models(self._models.models)
+        self._status.set_models(self._models.models, self._models.problems)
+
+    def _recover(self, error: ModelError) -> bool:
+        return self._models.give_up(error) or self.personal.give_up(error)
+
+    def _report(self, error: Exception) -> None:
+        if isinstance(error, ModelError) and self._recover(error):
+            return
+        if isinstance(error, ForewriteError):
+            self._status.show(str(error), types.MessageType.Warning)
+        else:
+            log_error(error)
