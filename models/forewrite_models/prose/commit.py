@@ -12,7 +12,7 @@ _DIFF = "diff"
 _DIFF_START = re.compile(r"\S -{8,} >8 -{8,}|diff --git ")
 _TRAILER = re.compile(
     r"""(?:[A-Z][A-Za-z]*+(?:-[A-Za-z]++)++|(?i:[a-z-]+-by|cc|link|fixes|closes|resolves|refs?|bug)):
-        (?<!BREAKING-CHANGE:)(?<!Follow-up:)(?:\s|$)
+        (?<!BREAKING-CHANGE:)(?:\s|$)
       | \(cherry\ picked\ from\ """,
     re.VERBOSE,
 )

@@ -31,6 +31,8 @@ _LINE = re.compile(
       | (?P<example>@example\b)
       | (?P<session>(?:iex|irb|julia|ghci)[^\s>]*+>|\$\ )
       | (?P<usage>(?:Examples?|Usage):\s*+$)
+      | (?P<section>(?:(?:Keyword\ )?Arg(?:ument)?s|Parameters|Attributes|Returns|Yields|Raises
+                     | Notes?):\s*+$)
       | (?P<tag>[@\\](?:{_TAGS_WITH_NAME})\b{_TYPE}{_NAME}
               | [@\\](?:{_TAGS_WITH_PROSE})\b{_TYPE}
               | \#{{1,6}}\ (?=[A-Z]))
@@ -45,6 +47,7 @@ _LINE = re.compile(
     )""",
     re.VERBOSE,
 )
+_ITEM = re.compile(r"\s*+(?:[-*]|\d\d?[.)]) ")
 _FENCE_END = r".*?(?:```|~~~|[@\\]end(?:code|verbatim)|</pre>)"
 _NEXT_TAG = r"\s*+@[a-z]"
 
@@ -54,7 +57,7 @@ class _Paragraphs(restructuredtext.RestructuredText):
     _inline = Inline(
         "`:*_~<&{[](@\\",
         (
-            Rule(r"`[\w./-]++'(?![\w']*+`)", OPAQUE),  # quoted in the GNU way
+            Rule(r"`[^\s`']++'(?![^\s`]*+`)", OPAQUE),  # quoted in the GNU way
             CODE_SPAN,
             ADDRESS,
             *restructuredtext.ROLES,
@@ -90,21 +93,22 @@ def scan(text: str, state: State) -> tuple[str, State]:
         if state.code_end == _FENCE_END:
             return blank(text), START
     paragraphs = state.paragraphs
-    is_hidden = paragraphs.hidden_until_blank or (
-        paragraphs.hidden_beyond is not None and indent_of(text) > paragraphs.hidden_beyond
-    )
-    if (
-        not is_hidden
-        and (special := _LINE.match(text))
-        and not (paragraphs.span and special["code"])
-    ):
-        return _scan_special(text, special, paragraphs)
-    if not is_hidden and not paragraphs.in_paragraph and paragraphs.indent is not None:
-        margin = paragraphs.indent + _CODE_INDENT - 1
-        if text.strip() and indent_of(text) > margin:
-            paragraphs = paragraphs._replace(hidden_beyond=margin)
+    if not paragraphs.hides(text):
+        special = _LINE.match(text)
+        if special and _is_meant(special, paragraphs):
+            return _scan_special(text, special, paragraphs)
+        if not paragraphs.in_paragraph and paragraphs.indent is not None and text.strip():
+            margin = paragraphs.indent + _CODE_INDENT - 1
+            if indent_of(text) > margin and not _ITEM.match(text):
+                paragraphs = paragraphs._replace(hidden_beyond=margin)
     prose, paragraphs = _PARAGRAPHS.scan(text, paragraphs)
     return prose, State(paragraphs)
+
+
+def _is_meant(special: re.Match[str], paragraphs: restructuredtext.State) -> bool:
+    if special["fence"] == "~~~":
+        return not paragraphs.in_paragraph  # else it underlines a title
+    return not (special["code"] and paragraphs.span)  # else it may close a code span
 
 
 def _scan_special(
@@ -118,6 +122,8 @@ def _scan_special(
         return blank(text), State(code_end=_FENCE_END if kind == "fence" else _NEXT_TAG)
     if kind == "session":
         return blank(text), State(restructuredtext.State(hidden_until_blank=True))
+    if kind == "section":
+        return text, START
     if kind == "usage":
         return text, State(restructuredtext.State(hidden_beyond=indent_of(text)))
     return blank(text), State(paragraphs._replace(span=None))

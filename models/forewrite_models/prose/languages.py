@@ -69,12 +69,14 @@ _REGEX = Literal(
     r"(?:[^/\\\[]++|\\.|\[(?:[^\]\\]++|\\.)*+\])*+/",
 )
 _HERE_DOCUMENT = Literal(
-    r"""<<(?<!<<<)[-~]?(?:\ ?["'\\][A-Za-z_]\w{0,40}["']?|\ ?[A-Z][A-Z_\d]{1,40}\b)""",
+    r"""<<(?<!<<<)[-~]?(?:\ ?["'\\][A-Za-z_]\w{0,40}["']?|(?:\ ?[A-Z]|[a-z])\w{1,40}+(?!\)))""",
     _here_document_rest,
     spans_lines=True,
 )
 _C = (_SLASHES, _STARS, _DOUBLE, _CHARACTER)
-_JAVASCRIPT = (_SLASHES, _STARS, _DOUBLE, _SINGLE, _quoted("`", spans_lines=True), _REGEX)
+_TEMPLATE = _quoted("`", spans_lines=True)
+_ADDRESS = Literal("://")  # in the text of JSX
+_JAVASCRIPT = (_SLASHES, _STARS, _DOUBLE, _SINGLE, _TEMPLATE, _REGEX, _ADDRESS)
 _CSS = (_STARS, _DOUBLE, _SINGLE, Literal(r"url\([^()]*+\)?"))
 
 # Where two tokens start at one place, the earlier wins.
@@ -94,7 +96,7 @@ LANGUAGES: dict[str, tuple[Token, ...]] = {
     ),
     "zig": (_SLASHES, Literal(r"\\\\.*"), _DOUBLE, _CHARACTER),
     "javascript": _JAVASCRIPT,
-    "vue": (_MARKUP_COMMENT, Literal("://"), *_JAVASCRIPT),
+    "vue": (_MARKUP_COMMENT, *_JAVASCRIPT),
     "json": (_SLASHES, _STARS, _DOUBLE, _SINGLE),
     "css": _CSS,
     "scss": (_SLASHES, *_CSS),

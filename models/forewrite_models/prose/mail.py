@@ -13,7 +13,7 @@ _FIRST_HEADER = re.compile(r"(?i:from|to|cc|bcc|subject|date|received|sender|[a-
 _HEADER = re.compile(r"[!-9;-~]++:|\s++\S")
 _SUBJECT = re.compile(r"(?i)subject:(?:\s*+(?:(?:re|fwd?|aw):|\[[^\]]*+\]))*+")
 _NEXT_PART = re.compile(r"From \S++ ++\w{3} \w{3} [ \d]\d |Content-(?:Type|Transfer-Encoding): ")
-_END = re.compile(r"-- ?$|diff --git |-{3,} ?(?i:original|forwarded) (?i:message)")
+_END = re.compile(r"-- $|diff --git |-{3,} ?(?i:original|forwarded) (?i:message)")
 _NOT_OWN = re.compile(r"\s*+>|On \D*+\d.* wrote:$|--\S++$")
 _ITEM = re.compile(r"\s*+(?:[-*•]|\d\d?[.)])\s")
 

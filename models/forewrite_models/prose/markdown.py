@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from forewrite_models.prose import markdown_inline, tags
 from forewrite_models.prose.inline import OpenSpan, blank, cover, match_rest
-from forewrite_models.tokens import BREAK
+from forewrite_models.tokens import BREAK, OPAQUE
 
 _QUOTE = 0
 _CODE_INDENT = 4
@@ -74,7 +74,7 @@ class Markdown:
         all_continue = depth == len(state.containers)
         if state.raw_end and all_continue:
             return self._scan_raw(line, _index_at(line, column), state)
-        if state.span and state.span[1].endswith(r"\$\$") and wide[column:].strip():
+        if state.span == (OPAQUE, markdown_inline.DISPLAY_MATHS_REST) and wide[column:].strip():
             # In a formula, a leading `-` or `+` is no list marker.
             return self._scan_text(line, _index_at(line, column), state, " ")
 
@@ -188,7 +188,7 @@ def _raw_end(kind: str, name: str) -> str:
         return rf".*?\\end\{{{name}\*?\}}"
     if kind == "template":
         return rf".*?(?:end|/){name}[\s%>-]*+\}}+"
-    return ".*?-->" if kind == "comment" else r".*?\$\$"
+    return ".*?-->" if kind == "comment" else markdown_inline.DISPLAY_MATHS_REST
 
 
 def _is_year(number: str | None) -> bool:

@@ -23,8 +23,9 @@ _LINKS = (
     Rule(r"!\[", BREAK),
     Rule(r"[\[\]]", SPACE),
 )
+DISPLAY_MATHS_REST = r".*?\$\$"
 _MATHS = (
-    Rule(r"\$\$", OPAQUE, r".*?\$\$"),
+    Rule(r"\$\$", OPAQUE, DISPLAY_MATHS_REST),
     # Pandoc's rule: no space inside either dollar, and no digit after the second.
     Rule(r"\$(?=\S)(?:[^$\\`]++|\\[^$])*+(?<=\S)\$(?!\d)", OPAQUE),
     # Unclosed, it is maths unless it looks like a price or a variable of the shell.

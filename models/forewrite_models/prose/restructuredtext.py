@@ -41,13 +41,13 @@ _BLOCK = re.compile(
       | (?P<doctest>>>>)
       | (?P<adornment>[-=~^"'`\#*+_.:<>|\ ]{2,}+$)
       | (?P<field>:[A-Za-z][^:`]*+:(?:\s++|$))
-      | (?P<item>(?:(?:[-*+•‣|]|\(?(?:\d\d?|\#)[.)]|\(?[a-z]\))(?:\s++|$)){1,8})""",
+      | (?P<item>(?:(?:[-*+•‣|]|\(?(?:\d\d?|\#)[.)]|\(?[a-h]\))(?:\s++|$)){1,8})""",
     re.VERBOSE,
 )
 
 ROLES = (
     Rule(r"(?<![\w:]):[A-Za-z][\w:+.-]*+(?<=:)`", OPAQUE, "[^`]*+`"),
-    Rule(r"(?<![\w:]):[a-z][\w:+.-]*+", SPACE),
+    Rule(r"(?<![\w:]):[A-Za-z][\w:+.-]*+", SPACE),  # one still being typed
 )
 _INLINE = Inline(
     "`:*_~\\|<[",
@@ -75,6 +75,11 @@ class State(NamedTuple):
     hidden_beyond: int | None = None  # lines indented further than this are not prose
     hidden_until_blank: bool = False
 
+    def hides(self, line: str) -> bool:
+        return self.hidden_until_blank or (
+            self.hidden_beyond is not None and indent_of(line) > self.hidden_beyond
+        )
+
 
 class RestructuredText:
     start = State()
@@ -85,11 +90,9 @@ class RestructuredText:
         text = line.lstrip()
         if not text:
             return line, State(state.indent, hidden_beyond=state.hidden_beyond)
-        indent = indent_of(line)
-        if state.hidden_until_blank or (
-            state.hidden_beyond is not None and indent > state.hidden_beyond
-        ):
+        if state.hides(line):
             return blank(line), state
+        indent = indent_of(line)
         index = len(line) - len(text)
         block = _BLOCK.match(line, index)
         if not block or (state.span and indent == state.indent and block.lastgroup != "adornment"):
