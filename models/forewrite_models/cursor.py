@@ -109,4 +109,4 @@ def _without_empty_sentences(tokens: bytes) -> Ints:
     ids = np.frombuffer(bytes(8) + tokens, np.int32)
     keep = (ids[1:] | ids[:-1]) != BOUNDARY_ID
     keep[0] = True
-    return ids[1:][keep].astype(np.intp)
+    return np.array(ids[1:][keep], np.intp)

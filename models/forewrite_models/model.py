@@ -1,6 +1,7 @@
 """Reads a model file. Opening costs the same at any size; nothing in the file is trusted."""
 
 import json
+import os
 import sqlite3
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -48,7 +49,8 @@ class Continuations:
 
 def locate(name: str | Path) -> Path:
     """The file that a user means by a path, or by the shipped model's name."""
-    return SHIPPED_MODEL if str(name) == SHIPPED_NAME else Path(name).expanduser()
+    # `Path.expanduser` raises for an unknown user, where "no such file" is the better message.
+    return SHIPPED_MODEL if str(name) == SHIPPED_NAME else Path(os.path.expanduser(name))  # noqa: PTH111
 
 
 class Model:
@@ -80,45 +82,45 @@ class Model:
     def check(self) -> None:
         """Reads the whole file, to find damage that opening it does not."""
         names = schema.tables(self.order)
-        if any(self._query(f"PRAGMA quick_check({name})") != [("ok",)] for name in names):
-            raise self._damaged("SQLite finds faults in it")
+        if any(self.query(f"PRAGMA quick_check({name})") != [("ok",)] for name in names):
+            raise self.damaged("SQLite finds faults in it")
 
     def _read_header(self) -> None:
-        if self._query("PRAGMA application_id") != [(schema.APPLICATION_ID,)]:
+        if self.query("PRAGMA application_id") != [(schema.APPLICATION_ID,)]:
             raise ModelError(f"{self.path}: not a Forewrite model")
-        [(version,)] = self._query("PRAGMA user_version")
+        [(version,)] = self.query("PRAGMA user_version")
         if version > schema.FORMAT_VERSION:
             raise ModelError(
                 f"{self.path}: a newer model (format {version}) than this Forewrite reads "
                 f"(format {schema.FORMAT_VERSION}); upgrade Forewrite"
             )
         # A view or a computed column in a table's place could run for ever.
-        found = dict(self._query("SELECT name, sql FROM sqlite_master WHERE type = 'table'"))
+        found = dict(self.query("SELECT name, sql FROM sqlite_master WHERE type = 'table'"))
         self.order = sum(f"contexts{length}" in found for length in range(schema.MAX_ORDER))
         if not self.order or not schema.tables(self.order).items() <= found.items():
-            raise self._damaged("its tables are not a model's")
+            raise self.damaged("its tables are not a model's")
         try:
-            rows = self._query("SELECT key, value FROM info LIMIT 64")
+            rows = self.query("SELECT key, value FROM info LIMIT 64")
             self.info: dict[str, Any] = {key: json.loads(value) for key, value in rows}
             shape = (self.order, 2, schema.COMMON_COUNT + 1)
             self.spectra: Ints = np.array(self.info["spectra"], np.uint64).reshape(shape)
             self.ngrams = [int(count) for count in self.info["ngrams"]]
             self.build = dict(self.info["build"])
-            self.size: int = self._query("SELECT max(id) FROM words")[0][0] + 1
+            self.size: int = self.query("SELECT max(id) FROM words")[0][0] + 1
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
-            raise self._damaged("its description is unreadable") from error
+            raise self.damaged("its description is unreadable") from error
         boundary, unknown = self.word_id(BOUNDARY), self.word_id(UNKNOWN)
         if boundary is None or unknown is None or self.size > schema.MAX_WORDS:
-            raise self._damaged("its words are incomplete")
+            raise self.damaged("its words are incomplete")
         self.boundary, self.unknown = boundary, unknown
 
     def _word_id(self, word: str) -> int | None:
-        rows = self._query("SELECT id FROM words WHERE word = ?", word)
+        rows = self.query("SELECT id FROM words WHERE word = ?", word)
         return self._checked_id(rows[0][0]) if rows else None
 
     def _word(self, word_id: int) -> Word | None:
         """The word to offer for an id; None for punctuation, placeholders and anything unsafe."""
-        rows = self._query("SELECT word, form, capitals FROM words WHERE id = ?", word_id)
+        rows = self.query("SELECT word, form, capitals FROM words WHERE id = ?", word_id)
         word, form, capitals = rows[0] if rows else (None, None, None)
         form = form or word
         if isinstance(form, str) and is_one_word(form) and fold(form) == word:
@@ -129,15 +131,15 @@ class Model:
         """The ids, from and up to, of the words that start with a folded prefix."""
         first = "coalesce((SELECT id FROM words WHERE word >= ? ORDER BY word LIMIT 1), ?)"
         bounds = (prefix or FIRST_WORD, self.size, prefix + AFTER_EVERY_LETTER, self.size)
-        [(start, end)] = self._query(f"SELECT {first}, {first}", *bounds)
+        [(start, end)] = self.query(f"SELECT {first}, {first}", *bounds)
         return self._checked_id(start - 1) + 1, self._checked_id(end - 1) + 1
 
     def words(self, start: int = 0, end: int = schema.MAX_WORDS) -> list[str]:
         """The folded words with ids in a range."""
         query = "SELECT ifnull(CAST(word AS TEXT), '') FROM words WHERE id >= ? AND id < ?"
-        words = [word for (word,) in self._query(query, start, end)]
+        words = [word for (word,) in self.query(query, start, end)]
         if len(words) != min(end, self.size) - start:
-            raise self._damaged("its words are incomplete")
+            raise self.damaged("its words are incomplete")
         return words
 
     def word_list(self) -> str:
@@ -146,17 +148,17 @@ class Model:
             "SELECT group_concat(word, char(10)) FROM words NOT INDEXED WHERE id BETWEEN ? AND ?"
         )
         starts = range(0, self.size, _WORDS_A_QUERY)
-        parts = [self._query(query, start, start + _WORDS_A_QUERY - 1)[0][0] for start in starts]
+        parts = [self.query(query, start, start + _WORDS_A_QUERY - 1)[0][0] for start in starts]
         listed = "".join(f"{part}\n" for part in parts)
         if listed.count("\n") != self.size:
-            raise self._damaged("its words are incomplete")
+            raise self.damaged("its words are incomplete")
         return listed
 
     @cached_property
     def unigrams(self) -> Continuations:
         found = self.continuations(0, 0, 0)
         if found is None or not np.array_equal(found.word, np.arange(self.size)):
-            raise self._damaged("its words are incomplete")
+            raise self.damaged("its words are incomplete")
         return found
 
     def continuations(self, length: int, parent_id: int, first_word: int) -> Continuations | None:
@@ -165,7 +167,7 @@ class Model:
         key = (parent_id * self.size + first_word) * pages
         query = f"SELECT id, width, entries FROM contexts{length} WHERE key BETWEEN ? AND ?"
         try:
-            rows = self._query(query, key, key + pages - 1)
+            rows = self.query(query, key, key + pages - 1)
             if not rows:
                 return None
             context_id, width, _ = rows[0]
@@ -174,22 +176,22 @@ class Model:
             self._checked_id(np.maximum.reduce(word))
             return Continuations(int(context_id), word, entries["count"], entries["adjusted"])
         except (ValueError, TypeError, KeyError, OverflowError) as error:
-            raise self._damaged("its counts are unreadable") from error
+            raise self.damaged("its counts are unreadable") from error
 
     def _checked_id(self, word_id: int) -> int:
         if not 0 <= word_id < self.size:
-            raise self._damaged("a word is missing")
+            raise self.damaged("a word is missing")
         return word_id
 
-    def _query(self, sql: str, *parameters: object) -> list[Any]:
+    def query(self, sql: str, *parameters: object) -> list[Any]:
         try:
             return self._connection.execute(sql, parameters).fetchall()
         except _READ_FAULTS as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
                 raise ModelError(f"{self.path}: not a Forewrite model") from error
-            raise self._damaged("SQLite cannot read it") from error
+            raise self.damaged("SQLite cannot read it") from error
 
-    def _damaged(self, reason: str) -> ModelError:
+    def damaged(self, reason: str) -> ModelError:
         return ModelError(f"{self.path}: the model is damaged ({reason}); build it again")
 
 

@@ -21,7 +21,7 @@ from forewrite_models.written_form import cased, continuing, in_document_spellin
 _WORTH_OF_LENGTH = 0.25
 # Corrections are looked for when completions are few, or the typed letters were this unlikely.
 _SUSPECT_BELOW = 5e-5
-_MOST_CORRECTIONS = 4
+_MOST_CORRECTIONS = 5
 
 _MAX_PHRASE_WORDS = 6
 # A wrong last word spoils the one-key accept of a whole phrase.

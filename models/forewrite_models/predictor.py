@@ -49,6 +49,9 @@ class Predictor:
         self._learned: dict[str, Model] = {}
         self._sources: list[Source] = []
         self._adviser: Adviser | None = None
+        # The last prediction, and all that it depends on.
+        self._prediction: Prediction | None = None
+        self._circumstances: tuple[Slot, list[tuple[Document, int]]] | None = None
         self.set_word_rules(WordRules())
         self._renew_sources()
 
@@ -177,5 +180,4 @@ class Predictor:
         self._forget_prediction()
 
     def _forget_prediction(self) -> None:
-        self._prediction: Prediction | None = None
-        self._circumstances: tuple[Slot, list[tuple[Document, int]]] | None = None
+        self._prediction = self._circumstances = None

@@ -7,7 +7,8 @@ from forewrite_models.ranking.typos import allowed_slips, edit_distance, skeleto
 
 # The chance of a missing accent or apostrophe, and of each slip.
 _UNMARKED_CHANCE = 0.1
-_SLIP_CHANCE = 0.002
+_SLIP_CHANCE = 0.001
+_SWAP_ODDS = 10  # swapped letters, against any one wrong letter
 _UNFINISHED_CHANCE = 0.2  # of asking before the word's end
 _FROM_DOCUMENTS = 20  # for each of the first two letters
 _OWN_WORD_PROBABILITY = 1e-4
@@ -25,6 +26,7 @@ def corrections(situation: Situation, typed: str, mass: float, k: int) -> list[C
         # An accent that was typed is meant, so `hå` is no slip for `har`.
         if not word.startswith(prefix) and (word_slips or not word.startswith(bare)):
             chance = _SLIP_CHANCE**word_slips if word_slips else _UNMARKED_CHANCE
+            chance *= _SWAP_ODDS if word_slips and sorted(bare) == sorted(word[: len(bare)]) else 1
             chance *= 1 if len(word) <= len(prefix) + 1 else _UNFINISHED_CHANCE
             chances[word] = chances.get(word, 0) + chance * probability
 

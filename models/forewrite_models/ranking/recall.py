@@ -50,7 +50,7 @@ class Recall:
         self._column_of = np.zeros(len(lexicon), np.int32)
         self._column_of[words] = np.arange(size)
         columns = self._column_of[words].astype(np.intp)
-        self._stem_weights = [np.bincount(ids, weight, len(lexicon)) for ids in stems]
+        self._stem_weights = [_sums(ids, weight, len(lexicon)) for ids in stems]
 
         self._table = table = np.zeros((_FOLLOWS + len(_PHRASE_PRIORS), size), np.float32)
         table[_WEIGHT] = np.bincount(columns, weight, size)
@@ -156,6 +156,10 @@ class Recalled:
         anywhere = (table[_CAPITAL] + strength * prior) / (table[_INNER] + strength)
         here: Floats = (table[_PAIR_CAPITAL] + 0.5 * anywhere) / (table[_PAIR] + 0.5)
         return here
+
+
+def _sums(groups: Ints, values: Floats, size: int) -> Floats:
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)
 
 
 def _topic_overlap(columns: Ints) -> Floats:

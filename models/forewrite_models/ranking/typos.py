@@ -60,7 +60,7 @@ class Speller:
             nearby = self._letters[max(0, place - most) : place + most + 1] == letter
             found += np.bitwise_or.reduce(nearby.view(np.uint8))
         ids = (found >= len(compared) - most).nonzero()[0]
-        in_place = compared == self._letters[: len(compared)].take(ids, axis=1).T
+        in_place = np.equal(self._letters[: len(compared)].take(ids, axis=1).T, compared)
         promise = scores[ids] * np.where(in_place.all(axis=1), 1000, 1)
         ids = ids[best_ids(promise, _CHECKED)]
         spans = zip(self._starts[ids].tolist(), self._starts[ids + 1].tolist(), strict=True)

@@ -1,0 +1,71 @@
+"""Fits the ranker's weights by maximum likelihood, with Adam."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from forewrite_models.arrays import Floats, Ints
+from forewrite_models.ranking.ranker import Ranker
+from ranker.recording import Questions
+
+_HIDDEN = (64, 32)
+_BATCH = 256
+_LEARNING_RATE = 4e-3
+_WEIGHT_DECAY = 0.02
+
+
+def train(questions: Questions, epochs: int, seed: int) -> Ranker:
+    chance = np.random.default_rng(seed)
+    sample = questions.logs[chance.integers(len(questions.logs), size=500_000)].astype(np.float32)
+    mean, spread = sample.mean(axis=0), sample.std(axis=0) + 1e-3
+    low, high = np.quantile(sample, [1e-4, 1 - 1e-4], axis=0).astype(np.float32)
+    parameters = []  # weights and biases, layer after layer
+    for inputs, outputs in pairwise([len(mean), *_HIDDEN, 1]):
+        scale = (2 / inputs) ** 0.5 * (outputs > 1)
+        parameters.append(chance.normal(0, scale, (inputs, outputs)).astype(np.float32))
+        parameters.append(np.zeros(outputs, np.float32))
+    momenta = [np.zeros_like(p) for p in parameters]
+    variances = [np.zeros_like(p) for p in parameters]
+
+    starts = np.cumsum(questions.sizes) - questions.sizes
+    order = np.concatenate([chance.permutation(len(starts)) for _ in range(epochs)])
+    batches = np.array_split(order, len(order) // _BATCH)
+    for step, batch in enumerate(batches, start=1):
+        sizes = questions.sizes[batch]
+        firsts = np.cumsum(sizes) - sizes
+        rows = np.repeat(starts[batch] - firsts, sizes) + np.arange(sizes.sum())
+        logs = questions.logs[rows].astype(np.float32)
+        scaled = (logs.clip(low, high) - mean) / spread
+        gradients = _gradients(parameters, scaled, logs[:, 0], sizes, questions.answers[batch])
+        rate = _LEARNING_RATE * min(step / 100, 1 - step / len(batches))
+        for i, gradient in enumerate(gradients):
+            momenta[i] += 0.1 * (gradient - momenta[i])
+            variances[i] += 0.01 * (gradient**2 - variances[i])
+            direction = momenta[i] / (np.sqrt(variances[i]) + 1e-7)
+            parameters[i] -= rate * (direction + _WEIGHT_DECAY * parameters[i])
+
+    # The scaling of the inputs is folded into the first layer.
+    parameters[1] -= (mean / spread) @ parameters[0]
+    parameters[0] /= spread[:, None]
+    return Ranker(list(zip(parameters[::2], parameters[1::2], strict=True)), low, high)
+
+
+def _gradients(
+    parameters: list[Floats], inputs: Floats, first_guess: Floats, sizes: Ints, answers: Ints
+) -> list[Floats]:
+    """Of the mean cross-entropy of a softmax over each question's candidates."""
+    activations = [inputs]
+    for weights, biases in zip(parameters[:-2:2], parameters[1:-2:2], strict=True):
+        activations.append(np.maximum(activations[-1] @ weights + biases, 0))
+    logits = first_guess + activations[-1] @ parameters[-2][:, 0]
+    firsts = np.cumsum(sizes) - sizes
+    odds = np.exp(logits - np.repeat(np.maximum.reduceat(logits, firsts), sizes))
+    error = odds / np.repeat(np.add.reduceat(odds, firsts), sizes)
+    error[firsts + answers] -= 1
+    error = error[:, None] / len(sizes)
+    gradients: list[Floats] = []
+    for weights, activation in zip(parameters[-2::-2], activations[::-1], strict=True):
+        gradients[:0] = [activation.T @ error, error.sum(axis=0)]
+        if activation is not inputs:
+            error = (error @ weights.T) * (activation > 0)
+    return gradients
