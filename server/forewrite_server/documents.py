@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from forewrite_models.predictor import Predictor
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from forewrite_models.document import Document
 from forewrite_models.errors import ForewriteError
+from forewrite_models.predictor import Predictor
 from forewrite_models.prose import syntax_for_language
 from forewrite_models.workspace.credentials import MAX_LINE, holds_credentials
 from forewrite_server.positions import Columns

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 
-from forewrite_models.predictor import Predictor
-
 from forewrite_models.errors import ForewriteError
 from forewrite_models.model import Model
+from forewrite_models.predictor import Predictor
 from forewrite_models.prose import is_prose_path
+from forewrite_models.workspace.folder import DEPENDENCIES
 from forewrite_models.workspace.index import Files, Index, IndexTask
 from forewrite_server.loop import Loop
 from forewrite_server.status import Status
@@ -19,6 +19,7 @@ from forewrite_server.worker import Worker
 NAME = "workspace"
 DEBOUNCE_SECONDS = 0.2
 POLL_SECONDS = 15
+_NEVER_INDEXED = DEPENDENCIES | {".git"}
 
 
 class Indexer:
@@ -77,11 +78,13 @@ class Indexer:
 
     def changed(self, path: Path) -> None:
         """A file or a folder was made, written, moved or deleted."""
-        if self._is_due or not self._folders or ".git" in path.parts:
+        # A build reports thousands of files, so most must be dismissed by their names alone.
+        if self._is_due or not self._folders or not _NEVER_INDEXED.isdisjoint(path.parts):
             return
-        if (real := os.path.realpath(path)) in self._left_out:
-            return
-        if is_prose_path(path.name) or path.name == ".gitignore" or self._is_folder_of_prose(real):
+        if is_prose_path(path.name) or path.name == ".gitignore":
+            if os.path.realpath(path) not in self._left_out:
+                self._request()
+        elif str(path) in self._parents or (not path.suffix and self._is_folder(path)):
             self._request()
 
     def writer_is_active(self) -> None:
@@ -89,8 +92,9 @@ class Indexer:
         if not self.is_told_of_changes and not self._worker and time.monotonic() > self._next_poll:
             self._request()
 
-    def _is_folder_of_prose(self, path: str) -> bool:
-        return path in self._parents or os.path.isdir(path)  # noqa: PTH112, which never raises
+    def _is_folder(self, path: Path) -> bool:
+        real = os.path.realpath(path)
+        return real in self._parents or os.path.isdir(real)  # noqa: PTH112, which never raises
 
     def _request(self) -> None:
         if self._folders and not self._is_due:

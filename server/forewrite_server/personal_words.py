@@ -10,7 +10,7 @@ from forewrite_server.model_files import is_about
 from forewrite_server.status import Status
 
 NAME = "personal"
-# Long enough for another process to commit; past that, the next key tries again.
+# Long enough for another process to commit; past that, later keys try again without waiting.
 WAIT_SECONDS = 0.03
 
 
@@ -20,6 +20,7 @@ class PersonalWords:
         self._status = status
         self._path = store_path()
         self._stamp: Stamp | None = None
+        self._was_busy = False
         self._personal = Personal()
 
     @property
@@ -31,15 +32,17 @@ class PersonalWords:
         if (current := stamp(self._path)) == self._stamp:
             return
         try:
-            self._use(read_personal(self._path, self._personal, wait_seconds))
+            wait = 0 if self._was_busy else wait_seconds
+            self._use(read_personal(self._path, self._personal, wait))
             self._status.set_problems(NAME, [])
         except StoreBusy:
+            self._was_busy = True
             return
         except ForewriteError as error:
             self._use(Personal())
             self._status.set_problems(NAME, [str(error)])
             current = None if isinstance(error, StoreSetAside) else current
-        self._stamp = current
+        self._stamp, self._was_busy = current, False
 
     def give_up(self, error: ModelError) -> bool:
         """Stops using the learned model if it failed a read. The next thing learned replaces it."""

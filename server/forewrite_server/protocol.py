@@ -113,6 +113,7 @@ class Protocol(LanguageServerProtocol):
         if self._workspace is not None and method == types.INITIALIZE:
             raise JsonRpcInvalidRequest("Already initialized")
         self._get_handler(method)
+        params_type: Any
         _, response_type, params_type, _ = types.METHOD_TO_TYPES[method]
         if is_request != (response_type is not None):
             raise JsonRpcMethodNotFound.of(method)

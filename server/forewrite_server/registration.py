@@ -3,7 +3,7 @@
 import string
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
+from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.lsp.server import LanguageServer
 
 _COMPLETION = types.TEXT_DOCUMENT_COMPLETION
@@ -55,8 +55,12 @@ def watch_settings(server: LanguageServer) -> None:
         _register(server, types.WORKSPACE_DID_CHANGE_CONFIGURATION, None)
 
 
+def client_can(server: LanguageServer, capability: str) -> bool:
+    return bool(get_capability(server.client_capabilities, capability))
+
+
 def _may_register(server: LanguageServer, feature: str) -> bool:
-    return bool(get_capability(server.client_capabilities, f"{feature}.dynamic_registration"))
+    return client_can(server, f"{feature}.dynamic_registration")
 
 
 def _register(server: LanguageServer, method: str, options: object) -> None:

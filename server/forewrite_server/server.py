@@ -9,7 +9,6 @@ from typing import Any, BinaryIO
 
 import psutil
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 
@@ -138,7 +137,7 @@ class ForewriteServer(LanguageServer):
             sections = answer.result()
             take(sections[0] if isinstance(sections, list) and sections else None)
 
-        if get_capability(self.client_capabilities, "workspace.configuration"):
+        if registration.client_can(self, "workspace.configuration"):
             wanted = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
             self._loop.when_done(self.workspace_configuration(wanted), take_answer)
         else:

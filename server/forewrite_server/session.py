@@ -5,12 +5,12 @@ from pathlib import Path, PurePosixPath
 from typing import TypeVar
 from urllib.parse import unquote
 
-from forewrite_models.predictor import Predictor
 from lsprotocol import types
 
 from forewrite_models.document import Document
 from forewrite_models.errors import ForewriteError, ModelError
 from forewrite_models.model import SHIPPED_MODEL, locate
+from forewrite_models.predictor import Predictor
 from forewrite_models.prose import is_prose_path
 from forewrite_models.workspace.credentials import is_credentials_path
 from forewrite_models.workspace.folder import why_private
@@ -42,7 +42,7 @@ class Session:
         self._models = ModelFiles(self._on_models_changed)
         self._default_models = [locate(name).absolute() for name in default_models]
         self._folders: list[Path] = []
-        self._edited: dict[str, Path] = {}
+        self._edited: dict[str, Path | None] = {}
         self._closed_while_paused: list[Path] = []
 
     def configure(self, settings: Settings, folders: list[Path]) -> None:
@@ -87,9 +87,10 @@ class Session:
                     raise
 
     def edited(self, uri: str) -> None:
-        if uri not in self._edited and self.documents.get(uri) and (file := path_of(uri)):
-            self._edited[uri] = file
-            self.indexer.leave_out(file)
+        if uri not in self._edited and self.documents.get(uri):
+            file = self._edited[uri] = path_of(uri)
+            if file:
+                self.indexer.leave_out(file)
         self.indexer.writer_is_active()
 
     def saved(self, uri: str) -> None:

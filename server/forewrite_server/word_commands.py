@@ -9,7 +9,6 @@ from uuid import uuid4
 
 import regex
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
@@ -19,6 +18,7 @@ from forewrite_models.tokens import MAX_WORD_LENGTH, fold, is_one_word, word_sta
 from forewrite_models.word_rules import WordRules
 from forewrite_server import store_tasks
 from forewrite_server.documents import Cursor
+from forewrite_server.registration import client_can
 from forewrite_server.store_queue import StoreQueue
 
 PREFIX = "forewrite.words."
@@ -99,12 +99,12 @@ class _Progress:
         self._is_over = False
         if token is not None:
             self._begin(token)
-        elif get_capability(server.client_capabilities, "window.work_done_progress"):
+        elif client_can(server, "window.work_done_progress"):
             own = uuid4().hex
             created = server.window_work_done_progress_create(
                 types.WorkDoneProgressCreateParams(own)
             )
-            created.add_done_callback(lambda _: created.cancelled() or self._begin(own))
+            created.add_done_callback(lambda _: self._begin(own))
 
     def report(self, done: int, total: int) -> None:
         percentage = 100 * done // total

@@ -16,7 +16,7 @@ from forewrite_models.personal.store import Store, with_store
 from forewrite_models.personal.store_file import ADDED
 from forewrite_models.prose import is_prose_path
 from forewrite_models.tokens import UNKNOWN, fold, is_word
-from forewrite_models.workspace.folder import IGNORED, MAX_ENTRIES, Folder, why_private
+from forewrite_models.workspace.folder import CREDENTIALS, IGNORED, MAX_ENTRIES, Folder, why_private
 from forewrite_models.workspace.gitignore import scope_inside
 from forewrite_models.workspace.text_files import Skipped, file_tokens
 
@@ -109,6 +109,7 @@ def _files(path: Path, exclude: Sequence[str], notes: list[str]) -> list[Path]:
         if folder.holds_home:
             raise ForewriteError(f"{path} holds the whole home folder; name a folder of writing")
         files = sorted(folder.prose_files())
+        notes += [f"Skipped {file}: {CREDENTIALS}." for file in sorted(folder.credentials)]
         if not folder.is_complete:
             notes.append(f"Only {MAX_ENTRIES:,} names in {path} were looked at.")
         if scope_inside(folder.root) is None:

@@ -18,7 +18,7 @@ FORMAT_VERSION = 1
 ADDED, BLOCKED, ALLOWED, ABBREVIATION = "added", "blocked", "allowed", "abbreviation"
 LEARNED = "learned"
 
-TABLES = {
+TABLES: dict[str, dict[str, type]] = {
     # `word` is folded; `text` is its written form, or an abbreviation's expansion.
     "rules": {"word": str, "kind": str, "text": str},
     # `source` is a hash of a file's path, which could itself hold a word to be forgotten.

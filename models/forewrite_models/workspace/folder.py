@@ -17,7 +17,7 @@ EXCLUDED = "it matches `exclude`"
 CREDENTIALS = "it looks like credentials"
 OUTSIDE = "it links out of the folder"
 
-_DEPENDENCIES = frozenset({"node_modules", "site-packages", "dist-packages", "bower_components"})
+DEPENDENCIES = frozenset({"node_modules", "site-packages", "dist-packages", "bower_components"})
 # Called text, but written by nobody here.
 _NOT_WRITING = ("requirements", "constraints", "cmakelists", "cmakecache", "robots")
 _LICENCES = ("license", "licence", "copying")
@@ -29,6 +29,7 @@ class Folder:
         """`exclude` holds patterns as in .gitignore, relative to the root."""
         self.root = Path(os.path.realpath(root))
         self.is_complete = True  # false after a walk that stopped at the limit
+        self.credentials: list[Path] = []  # the prose files that a walk passed over for their names
         self._exclude = gitignore.Patterns(exclude)
 
     @property
@@ -64,9 +65,10 @@ class Folder:
                 if not (_may_hold_writing(entry) if is_folder else _is_writing(entry)):
                     continue
                 path = folder / entry.name
-                if self._why_left_out(scope, path, is_folder):
-                    continue
-                if is_folder:
+                if reason := self._why_left_out(scope, path, is_folder):
+                    if reason == CREDENTIALS:
+                        self.credentials.append(path)
+                elif is_folder:
                     waiting.append((path, gitignore.enter(scope, path)))
                 else:
                     yield path
@@ -119,7 +121,7 @@ def _is_writing(entry: os.DirEntry[str]) -> bool:
 def _may_hold_writing(entry: os.DirEntry[str]) -> bool:
     # A Windows junction passes for a plain folder, and can lead anywhere.
     is_link = os.name == "nt" and Path(entry.path).resolve() != Path(entry.path)
-    return entry.name not in _DEPENDENCIES and not is_link
+    return entry.name not in DEPENDENCIES and not is_link
 
 
 def _has_hidden_attribute(path: Path) -> bool:
