@@ -1,0 +1,30 @@
+-- The public interface. See :help forewrite.
+local M = {}
+
+--- Sets options. Each call starts from the defaults and applies at once.
+---@param options? table see :help forewrite-options
+function M.setup(options)
+  -- Some plugin managers do not source plugin/ in a folder that is added to the runtime path.
+  vim.cmd.runtime('plugin/forewrite.lua')
+  local problem = require('forewrite.config').set(options or {})
+  if problem then
+    return require('forewrite.messages').warn(problem)
+  end
+  if package.loaded['forewrite.buffers'] then
+    require('forewrite.buffers').restart()
+  end
+end
+
+--- The state of the current buffer, for a status line.
+---@return 'on'|'starting'|'failed'|'off'
+function M.status()
+  return require('forewrite.buffers').state(vim.api.nvim_get_current_buf())
+end
+
+--- The ghost text on show, if there is any.
+---@return string?
+function M.ghost_text()
+  return require('forewrite.ghost').text()
+end
+
+return M
