@@ -37,7 +37,7 @@ class Loop:
 
     def when_done(self, future: Future[T], then: Callable[[Future[T]], object]) -> None:
         """For a future that is settled on this thread. Errors are handled as a task's are."""
-        future.add_done_callback(lambda _: future.cancelled() or self._try(partial(then, future)))
+        future.add_done_callback(lambda done: done.cancelled() or self._try(partial(then, done)))
 
     def stop(self) -> None:
         self._running = False
