@@ -42,6 +42,9 @@ class Adviser(Protocol):
     ) -> list[Candidate]:
         """The candidates with new probabilities, and any more that start with `typed`."""
 
+    def goes_on(self, prediction: "Prediction") -> float:
+        """The chance that a word comes next, not punctuation. Asked after `advise`."""
+
 
 @dataclass(frozen=True)
 class Sources:
@@ -119,11 +122,15 @@ class Prediction:
         if not candidates:
             return None
         best = max(candidates, key=lambda candidate: candidate.probability)
-        probability = best.probability * (self.situation.goes_on() if continues else 1)
+        probability = best.probability * (self._goes_on() if continues else 1)
         if probability < threshold:
             return None
         word = continuing(typed, self._write(best, typed))
         return (word, probability) if word else None
+
+    def _goes_on(self) -> float:
+        adviser = self._sources.adviser
+        return adviser.goes_on(self) if adviser else self.situation.goes_on()
 
     def _after(self, word: str) -> "Prediction":
         lexicon = self._sources.lexicon

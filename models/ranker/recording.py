@@ -9,6 +9,7 @@ import regex
 
 from forewrite_models.arrays import Floats, Ints
 from forewrite_models.document import Document
+from forewrite_models.prediction import Prediction
 from forewrite_models.predictor import Predictor
 from forewrite_models.prose import syntax_for_language
 from forewrite_models.ranking.ranker import FLOORS
@@ -41,7 +42,8 @@ def record(lessons: Iterable[Lesson], words: int, seed: int) -> Questions:
     return Questions(np.concatenate(logs), np.array([len(x) for x in logs]), np.array(answers))
 
 
-def _questions(lesson: Lesson, chance: random.Random) -> Iterator[tuple[Floats, int]]:
+def typed_words(lesson: Lesson) -> Iterator[tuple[Prediction, str]]:
+    """Each word of the lesson, with the prediction that was made for it."""
     plain = syntax_for_language("plaintext")
     predictor = Predictor(lesson.models)
     predictor.set_learned("workspace", lesson.workspace)
@@ -53,8 +55,12 @@ def _questions(lesson: Lesson, chance: random.Random) -> Iterator[tuple[Floats, 
         document.replace(end, end, text[done : match.start()])
         done, word = match.start(), match.group()
         prediction, typed = predictor.predict(document, len(document.lines), 0)
-        if not prediction or typed:
-            continue
+        if prediction and not typed:
+            yield prediction, word
+
+
+def _questions(lesson: Lesson, chance: random.Random) -> Iterator[tuple[Floats, int]]:
+    for prediction, word in typed_words(lesson):
         for letters in range(len(word) + 1):
             if chance.random() < _KEPT_BY_LETTERS_TYPED[min(letters, 6)]:
                 evidence = prediction.situation.evidence(word[:letters], chance.choice([0, 10]))

@@ -1,5 +1,6 @@
 """Fits the ranker's weights by maximum likelihood, with Adam."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -14,13 +15,13 @@ _LEARNING_RATE = 4e-3
 _WEIGHT_DECAY = 0.02
 
 
-def train(questions: Questions, epochs: int, seed: int) -> Ranker:
+def train(questions: Questions, epochs: int, seed: int, hidden: Sequence[int] = _HIDDEN) -> Ranker:
     chance = np.random.default_rng(seed)
     sample = questions.logs[chance.integers(len(questions.logs), size=500_000)].astype(np.float32)
     mean, spread = sample.mean(axis=0), sample.std(axis=0) + 1e-3
     low, high = np.quantile(sample, [1e-4, 1 - 1e-4], axis=0).astype(np.float32)
     parameters = []  # weights and biases, layer after layer
-    for inputs, outputs in pairwise([len(mean), *_HIDDEN, 1]):
+    for inputs, outputs in pairwise([len(mean), *hidden, 1]):
         scale = (2 / inputs) ** 0.5 * (outputs > 1)
         parameters.append(chance.normal(0, scale, (inputs, outputs)).astype(np.float32))
         parameters.append(np.zeros(outputs, np.float32))

@@ -65,9 +65,9 @@ class Ranker:
     low: Floats  # features are held to the range seen in fitting
     high: Floats
 
-    def probabilities(self, features: Floats) -> Floats:
+    def probabilities(self, features: Floats, floors: Floats = FLOORS) -> Floats:
         """From one row of features for each candidate; they sum to one."""
-        logs = np.log(features + FLOORS)
+        logs = np.log(features + floors)
         hidden = np.minimum(np.maximum(logs, self.low), self.high)
         for weights, biases in self.layers[:-1]:
             hidden = np.maximum(hidden @ weights + biases, 0)
