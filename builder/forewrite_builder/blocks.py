@@ -64,6 +64,15 @@ def read_blocks(
         yield _stored(passages, work)
 
 
+def read_lines(source: Source) -> Iterator[str]:
+    """The messages or paragraphs of a source as they are written, for text that is not counted."""
+    for path in source.paths:
+        for document in documents(path, []):
+            for passage in _passages(document, source):
+                lines = "\n".join(_lines(*passage)).split("\n")
+                yield from filter(None, map(str.strip, lines))
+
+
 def _passages(document: Document, source: Source) -> Iterator[tuple[str | None, str]]:
     """Text that can be scanned alone, with a name that tells how; None if it is lines already."""
     pieces = document.text(source.cleaning.encoding)

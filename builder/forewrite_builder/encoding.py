@@ -22,7 +22,11 @@ from forewrite_models.tokens import BOUNDARY, PLACEHOLDERS, UNKNOWN, chunk_token
 BUCKETS = 4096
 # One pair of neighbours in this many is set aside for planning the shards.
 PAIR_SAMPLING = 256
-_MARKERS = frozenset((*PLACEHOLDERS, UNKNOWN))
+_MARKERS = {
+    "".join(tokens): tokens
+    for marker in (*PLACEHOLDERS, UNKNOWN)
+    for tokens in ((marker,), (marker, "-"))
+}
 
 
 @dataclass
@@ -109,7 +113,7 @@ def split_chunks(text: bytes) -> pa.DictionaryArray:
 
 def tokens_of_chunk(chunk: str) -> tuple[str, ...]:
     """As the tokeniser, but `<unk>` and placeholders, as `clean` writes them, read as such."""
-    return (chunk,) if chunk in _MARKERS else chunk_tokens(chunk)
+    return _MARKERS.get(chunk) or chunk_tokens(chunk)
 
 
 def _tokens_of_chunks(pieces: list[str]) -> list[tuple[str, ...]]:

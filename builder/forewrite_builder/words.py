@@ -44,7 +44,7 @@ class Words(ArrayFile):
         found = np.flatnonzero(places >= 0)
         ids = np.full(len(distinct.dictionary), self.unknown, np.int32)
         ids[places[found]] = found
-        return ids[np.asarray(distinct.indices)]
+        return np.asarray(ids.take(distinct.indices))
 
 
 def store_list(paths: Sequence[Path], work: WorkFolder) -> Path:

@@ -1,0 +1,62 @@
+"""However the work is cut up, the file holds what counting it all at once gives."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from forewrite_builder import budget, counts, encoding, inputs, words
+from forewrite_models.counting import count_paragraphs
+from forewrite_models.writing import write_model
+from tests.builder.pipeline.models import contents
+from tests.models.reference import generated_text
+
+
+def varied_text(seed):
+    chance = random.Random(seed)
+    changes = [str, str, str, str, str.title, "{},".format, "{}.".format, "{} shit".format]
+    lines = generated_text(seed, lines=900, words=200).split("\n")
+    return "\n".join(" ".join(chance.choice(changes)(w) for w in line.split()) for line in lines)
+
+
+def at_once(text, min_counts):
+    counted = count_paragraphs(text.split("\n"), min_counts, lambda word: word != "shit")
+    write_model(counted, Path("whole.db"), {})
+    return contents("whole.db")
+
+
+@pytest.fixture
+def in_pieces(run, monkeypatch):
+    monkeypatch.setattr(inputs, "_READ_SIZE", 4000)
+    monkeypatch.setattr(budget, "_LARGEST_BLOCK", 4000)
+    monkeypatch.setattr(budget, "_LARGEST_SHARD", 300)
+    monkeypatch.setattr(encoding, "PAIR_SAMPLING", 8)
+    monkeypatch.setattr(words, "_FORMS_A_TASK", 200)
+
+    def in_pieces(text, min_counts):
+        options = "--order", len(min_counts), "--min-count", ",".join(map(str, min_counts))
+        run("build", *options, "-o", "model.db", stdin=text)
+        return contents("model.db")
+
+    return in_pieces
+
+
+@pytest.mark.parametrize(
+    "min_counts", [[1] * 5, [2] * 5, [1, 2, 2, 3, 9], [1, 1, 4], [3, 40, 40], [1, 2], [2]]
+)
+def test_many_blocks_and_shards(in_pieces, min_counts):
+    text = varied_text(sum(min_counts))
+    assert in_pieces(text, min_counts) == at_once(text, min_counts)
+
+
+@pytest.mark.parametrize("min_counts", [[1] * 5, [2] * 5])
+def test_a_context_too_common_for_memory(in_pieces, monkeypatch, min_counts):
+    monkeypatch.setattr(budget.Budget, "max_positions", lambda *_: 600)
+    squeezed = []
+    squeeze = counts._distinct_positions
+    monkeypatch.setattr(
+        counts, "_distinct_positions", lambda *given: squeezed.append(1) or squeeze(*given)
+    )
+    text = varied_text(0) + "\nzed zed zed, zed" * 2000
+    assert in_pieces(text, min_counts) == at_once(text, min_counts)
+    assert squeezed
