@@ -2,6 +2,7 @@ import pytest
 
 from forewrite_models.counting import count_paragraphs
 from forewrite_models.writing import write_model
+from tests.home import home  # noqa: F401
 
 
 @pytest.fixture(scope="session")

@@ -31,8 +31,8 @@ def cased(candidate: Candidate, situation: Situation, typed: str) -> str:
         return _capitalise(form) if situation.starts_sentence else form
     if typed == fold(typed) or form.startswith(typed):
         return form
-    if typed.isupper() and sum(map(str.isalpha, typed)) > 1:
-        return form.upper()
+    if typed.replace("ß", "").isupper() and sum(map(str.isalpha, typed)) > 1:
+        return "ß".join(part.upper() for part in form.split("ß")) if "ß" in typed else form.upper()
     if form[1:] != form[1:].lower():  # `GitHub` and `iPhone` have one right form
         return form
     return continuing(typed, form) or _capitalise(form)
@@ -60,10 +60,12 @@ def _usual_form(candidate: Candidate, situation: Situation, typed: str) -> str:
         return word
     if word in situation.added:
         return situation.added[word]
-    own = situation.recall.capital_form(word)
+    own, always = situation.recall.capital_form(word)
     if candidate.capitals < threshold:
-        # Known only from the documents, perhaps far away or at the start of a sentence.
-        return own if own and own[1:] != own[1:].lower() and not candidate.capitals else word
+        # A word that the language's model lacks, and that never had a small letter, is a name,
+        # though it was written only far away or at the start of sentences.
+        is_name = own and always and (situation.mixture or own[1:] != own[1:].lower())
+        return own if own and is_name else word
     return own or _capitalise(candidate.form or word)
 
 

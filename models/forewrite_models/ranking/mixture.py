@@ -16,7 +16,7 @@ _LANGUAGE_WORDS = 50
 # Scoring a word costs look-ups, so after a jump the evidence is gathered over a few words.
 _NEW_WORDS_AT_ONCE = 12
 _LEARNED_PRIOR = 0.15
-_PRIOR_WORDS = 4.0
+_PRIOR_WORDS = 1.5
 _ROUNDS = 4
 
 

@@ -125,13 +125,15 @@ class Recall:
         table[_OWN] += self._far_share * np.sqrt(uses)
         return Recalled(table, related, uses)
 
-    def capital_form(self, word: str) -> str | None:
-        """The commonest way with a capital that the documents write a folded word."""
+    def capital_form(self, word: str) -> tuple[str | None, bool]:
+        """A folded word's commonest form with a capital, and whether it always has one."""
         word_id = self._lexicon.ids.get(word, ABSENT_ID)
         forms = [i for i in self._lexicon.spellings.get(word_id, ()) if i < len(self._column_of)]
         if forms and (uses := self._counts[forms]).any():
-            return self._lexicon.tokens[forms[uses.argmax()]]
-        return None
+            return self._lexicon.tokens[forms[uses.argmax()]], bool(
+                uses.sum() >= self._counts[word_id]
+            )
+        return None, False
 
     def uses(self, word: str) -> int:
         return int(self.evidence([word]).uses[0])

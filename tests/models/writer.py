@@ -1,0 +1,42 @@
+"""Drives the predictor with text in which `¦` marks the cursor."""
+
+from forewrite_models.document import Document
+from forewrite_models.model import Model
+from forewrite_models.predictor import Options, Predictor
+from forewrite_models.prose import syntax_for_language
+
+
+class Writer:
+    def __init__(self, *models, **options):
+        self.predictor = Predictor([Model(path) for path in models], Options(**options))
+        self.document = None
+
+    def open(self, marked, language="plaintext", shared=True):
+        before, _, after = marked.partition("¦")
+        self.document = Document(before + after, syntax_for_language(language))
+        self.cursor = before.count("\n"), len(before.rpartition("\n")[2])
+        self.predictor.open(self.document, shared)
+        return self
+
+    def only(self, marked, language="plaintext"):
+        if self.document:
+            self.predictor.close(self.document)
+        return self.open(marked, language)
+
+    def type(self, text):
+        self.document.replace(self.cursor, self.cursor, text)
+        self.cursor = self.cursor[0], self.cursor[1] + len(text)
+        return self
+
+    def menu(self):
+        return [item.text for item in self.predictor.suggest(self.document, *self.cursor).items]
+
+    def accepted(self):
+        """The cursor's line with the first item taken."""
+        menu = self.predictor.suggest(self.document, *self.cursor)
+        line = self.document.lines[self.cursor[0]]
+        return line[: menu.start] + menu.items[0].text + line[self.cursor[1] :]
+
+    def ghost(self):
+        ghost = self.predictor.ghost(self.document, *self.cursor)
+        return ghost and ghost.text
