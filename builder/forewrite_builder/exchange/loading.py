@@ -8,11 +8,13 @@ from forewrite_models import schema
 from forewrite_models.arrays import Ints
 from forewrite_models.counting import Counts, Level, run_starts, sort_pairs, unigram_level
 from forewrite_models.model import Model
-from forewrite_models.tokens import fold, is_one_word
+from forewrite_models.tokens import BOUNDARY, PLACEHOLDERS, PUNCTUATION, UNKNOWN, fold, is_one_word
 from forewrite_models.vocabulary import Vocabulary
 
-# A space or a line break in a word would add columns or rows to an exported file.
-_TOKEN = regex.compile(r"[^\s\p{Cc}]+")
+# Anything else could add columns, rows or formulas to an exported file.
+_TOKEN = regex.compile(
+    r"\p{L}[^\s\p{Cc}]*|\L<symbols>", symbols=[BOUNDARY, UNKNOWN, *PLACEHOLDERS, *PUNCTUATION]
+)
 
 
 def load_counts(model: Model) -> Counts:
@@ -21,7 +23,7 @@ def load_counts(model: Model) -> Counts:
         prefix_rows(levels)  # every later step relies on their being there
         return Counts(_vocabulary(model), levels, model.spectra.astype(np.int64))
     except (ValueError, TypeError, LookupError, OverflowError) as error:
-        raise model._damaged("its counts are unreadable") from error
+        raise model.damaged("its counts are unreadable") from error
 
 
 def _vocabulary(model: Model) -> Vocabulary:
@@ -29,7 +31,7 @@ def _vocabulary(model: Model) -> Vocabulary:
     if words != sorted(set(words)) or not all(map(_TOKEN.fullmatch, words)):
         raise ValueError("not a vocabulary")
     vocabulary = Vocabulary(words, [], [])
-    rows = model._query("SELECT form, capitals FROM words ORDER BY id")
+    rows = model.query("SELECT form, capitals FROM words ORDER BY id")
     for word, (form, capitals) in zip(words, rows, strict=True):
         is_usable = isinstance(form, str) and is_one_word(form) and fold(form) == word
         vocabulary.forms.append(form if is_usable else word)
@@ -69,7 +71,7 @@ def _levels(model: Model) -> list[Level]:
 
 def _entries(model: Model, length: int) -> tuple[Ints, Ints, Ints, Ints, Ints]:
     """By n-gram: its context's key and id, its last word, and its two counts."""
-    rows = model._query(f"SELECT key, id, width, entries FROM contexts{length} ORDER BY key")
+    rows = model.query(f"SELECT key, id, width, entries FROM contexts{length} ORDER BY key")
     key, page_id, width = (np.array([row[at] for row in rows], np.int64) for at in range(3))
     sizes = np.array([len(row[3]) for row in rows], np.int64) // (schema.WORD_BYTES + 2 * width)
     fields = np.zeros((3, sizes.sum()), np.int64)

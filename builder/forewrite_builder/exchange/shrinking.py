@@ -23,6 +23,9 @@ from forewrite_models.writing import model_bytes
 
 # A word that is not known must be typed out, which loses about this much for each letter.
 _NATS_A_LETTER = 1.0
+# Entropy alone favours words that never reach a menu, and loses to a minimum count on next-word
+# accuracy. Multiplied by this power of the probability, it wins on that and on keys saved.
+_FAVOUR_LIKELY = 0.25
 _CLOSE_ENOUGH = 0.985
 _ATTEMPTS_AT_CLOSE = 5
 
@@ -72,6 +75,7 @@ def _worth(counts: Counts, prefixes: Sequence[Ints]) -> list[Floats]:
         if index:
             prefix = prefixes[index]
             loss = levels[index - 1].count[prefix] * _relative_entropy(estimate, prefix)
+            loss *= estimate.probability**_FAVOUR_LIKELY
             worth.append(loss / (ENTRY_BYTES + ROW_BYTES / np.bincount(prefix)[prefix]))
     for index in range(len(levels) - 1, 0, -1):
         np.maximum.at(worth[index - 1], levels[index].suffix, worth[index])

@@ -48,7 +48,9 @@ def counts_from_tables(
         repeats = sum_by(level.suffix, level.count - 1, len(below)).astype(np.int64)
         levels[index - 1] = replace(below, adjusted=below.count - repeats)
     if (largest := levels[0].count.max()) > MAX_COUNT:
-        raise ForewriteError(f"a word has {largest:,} uses, over the limit of {MAX_COUNT:,}")
+        raise ForewriteError(
+            f"a word has {largest:,} uses, over the limit of {MAX_COUNT:,}; raise --divide"
+        )
 
     spectra = np.array([spectrum(level) for level in levels])
     pruned = pruned_uses([level.count for level in levels], prefixes)
@@ -59,6 +61,15 @@ def counts_from_tables(
     return Counts(vocabulary, levels, spectra)
 
 
+def unusable_rows(
+    written: Sequence[str], tables: Sequence[Table], keep: Callable[[str], bool]
+) -> int:
+    """How many rows `counts_from_tables` leaves out."""
+    vocabulary, word_ids = _vocabulary(written, tables, keep)
+    usable = (_usable(table, written, word_ids, vocabulary) for table in tables)
+    return sum(len(table.count) for table in tables) - sum(len(table.count) for table in usable)
+
+
 def _least(count: Ints) -> int:
     return int(count.min(where=count > 0, initial=MAX_COUNT))
 
@@ -67,7 +78,7 @@ def _vocabulary(
     written: Sequence[str], tables: Sequence[Table], keep: Callable[[str], bool]
 ) -> tuple[Vocabulary, Ints]:
     tokens = [BOUNDARY if token == SENTENCE_END else token for token in written]
-    is_edge = np.array([token == BOUNDARY for token in tokens])
+    is_edge = np.array([token == BOUNDARY for token in tokens], bool)
     uses, inner_uses = np.zeros((2, len(tokens)))
     for table in tables:
         for place, column in enumerate(table.words.T):
@@ -85,7 +96,7 @@ def _vocabulary(
 def _usable(table: Table, written: Sequence[str], word_ids: Ints, vocabulary: Vocabulary) -> Table:
     """The rows that a model can hold, as word ids."""
     words = word_ids[table.words]
-    is_start = np.array([token == BOUNDARY for token in written])
+    is_start = np.array([token == BOUNDARY for token in written], bool)
     usable = table.count > 0
     if words.shape[1] == 1:
         # A sentence's start and its end are one word here, which must not be counted twice.
