@@ -5,7 +5,6 @@ from click.testing import CliRunner
 
 from forewrite_builder.cli import main
 from forewrite_models.personal.store_file import store_path
-from tests.home import home  # noqa: F401
 
 
 def run(*arguments, status=0, typed=None):

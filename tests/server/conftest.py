@@ -1,7 +1,7 @@
 import pytest
 import pytest_asyncio
 
-from tests.home import home, move_home  # noqa: F401
+from tests.home import move_home
 from tests.server.editor import Editor
 
 TEXT = """We sailed into the harbour at dawn.

@@ -4,6 +4,7 @@ from forewrite_models.personal import words
 from forewrite_models.personal.learning import learn_paths
 from forewrite_models.personal.store import with_store
 from forewrite_models.personal.store_file import set_aside_files, store_path
+from tests.home import move_home
 
 
 def about(name):
@@ -96,3 +97,14 @@ async def test_two_servers_store_their_saves_even_if_stdin_just_closes(start, tm
     assert await asyncio.gather(*(editor.quit() for editor in editors)) == [(1, "")] * 2
     assert [learned()[name] for name in ("Zorbel", "Quillon", "Earlier")] == [2, 2, 0]
     assert b"plumtree" not in store_path().read_bytes().lower()
+
+
+async def test_a_home_folder_that_cannot_be_written(start, tmp_path, monkeypatch):
+    # A file in the folder's place stops root too, which permission bits do not.
+    (tmp_path / "home").touch()
+    move_home(monkeypatch, tmp_path / "home")
+    editor = await start()
+    await editor.execute("words.block", "harbour")
+    [message] = editor.messages
+    assert "cannot store your words" in message
+    assert "harbour" in await editor.menu("the harb¦")

@@ -1,5 +1,6 @@
 import pytest
 
+CHANGE_FOLDERS = "workspace/didChangeWorkspaceFolders"
 WATCHING = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
 
 
@@ -103,3 +104,12 @@ async def test_workers_import_nothing_from_the_open_folder(start, folder):
     editor = await start(folder=folder, cwd=folder)
     await editor.comes_to_offer("We asked Zor¦", "Zorbel")
     assert await editor.quit() == (1, "")
+
+
+async def test_folders_come_and_go(start, folder):
+    editor = await start()
+    folders = [{"uri": folder.as_uri(), "name": "notes"}]
+    editor.notify(CHANGE_FOLDERS, {"event": {"added": folders, "removed": []}})
+    await editor.comes_to_offer("We asked Zor¦", "Zorbel")
+    editor.notify(CHANGE_FOLDERS, {"event": {"added": [], "removed": folders}})
+    assert await editor.menu("We asked Zor¦") == []

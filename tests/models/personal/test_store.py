@@ -5,7 +5,6 @@ import sys
 from contextlib import closing
 
 import pytest
-from forewrite_models.predictor import Options, Predictor
 
 from forewrite_models.document import Document
 from forewrite_models.errors import ForewriteError
@@ -14,8 +13,8 @@ from forewrite_models.personal import learning, words
 from forewrite_models.personal.reading import read_personal
 from forewrite_models.personal.store import with_store
 from forewrite_models.personal.store_file import set_aside_files, store_path
+from forewrite_models.predictor import Options, Predictor
 from forewrite_models.prose import PlainText
-from tests.home import home  # noqa: F401
 
 # Spills its changes into the file, as a commit does, and waits there to be killed.
 HALF_WRITTEN = """

@@ -11,7 +11,6 @@ from forewrite_models.workspace import folder, index
 from forewrite_models.workspace.credentials import holds_credentials, is_credentials_path
 from forewrite_models.workspace.folder import Folder, why_private
 from forewrite_models.workspace.index import IndexTask
-from tests.home import home  # noqa: F401
 
 NAMES = ["a.md", "b.txt", "x/a.md", "x/b.txt", "x/y/a.md", "x/y/c d.md", "y/a.md", "y/x/b.txt"]
 PATTERNS = ["*", "*/", "*.md", "x", "x/", "/x", "y/", "x/y", "x/*", "**/y", "a.md", "/a.md"]
