@@ -5,6 +5,7 @@ import logging
 import os
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
@@ -62,6 +63,7 @@ async def _converse(client: LanguageClient, options: Any, report: Report) -> lis
         report("server", f"{info.name} {info.version}, up in {time.perf_counter() - start:.1f} s")
     client.initialized(types.InitializedParams())
 
+    await _wait_for_neural(client, options, report)
     item = types.TextDocumentItem("untitled:doctor", "plaintext", 1, SAMPLE)
     client.text_document_did_open(types.DidOpenTextDocumentParams(item))
     place = (types.TextDocumentIdentifier(item.uri), types.Position(0, len(SAMPLE)))
@@ -75,10 +77,28 @@ async def _converse(client: LanguageClient, options: Any, report: Report) -> lis
     ghosts = getattr(await client.text_document_inline_completion_async(inline), "items", [])
     report("ghost text", f"“{SAMPLE}” → {ghosts[0].insert_text if ghosts else 'nothing'}")
 
-    ask = types.ExecuteCommandParams("forewrite.server.status")
-    status: Any = await client.workspace_execute_command_async(ask)
+    status = await _status(client)
     for model in status["models"]:
         report("model", f"{model['name']}: {model['path']}")
     await client.shutdown_async(None)
     client.exit(None)
     return list(status["problems"]) or ([] if labels else ["the server suggested nothing"])
+
+
+async def _status(client: LanguageClient) -> Any:
+    ask = types.ExecuteCommandParams("forewrite.server.status")
+    return await client.workspace_execute_command_async(ask)
+
+
+async def _wait_for_neural(client: LanguageClient, options: Any, report: Report) -> None:
+    """It loads in the background, and is the one model that is a folder."""
+    match options:
+        case {"neural": {"enabled": True}}:
+            start = time.perf_counter()
+            while not (status := await _status(client))["problems"]:
+                if any(Path(model["path"]).is_dir() for model in status["models"]):
+                    report("neural", f"on, loaded in {time.perf_counter() - start:.1f} s")
+                    return
+                await asyncio.sleep(0.1)
+        case _:
+            report("neural", "off (optional; see `forewrite neural --help`)")

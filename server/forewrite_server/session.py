@@ -19,6 +19,7 @@ from forewrite_server.documents import Cursor, Documents, path_of
 from forewrite_server.indexer import Indexer
 from forewrite_server.loop import Loop
 from forewrite_server.model_files import ModelFiles
+from forewrite_server.neural import Neural
 from forewrite_server.settings import Settings
 from forewrite_server.status import Status
 from forewrite_server.store_queue import StoreQueue
@@ -38,6 +39,7 @@ class Session:
         self.personal = personal_words.PersonalWords(self.predictor, status)
         self.store = StoreQueue(self.loop, self.personal, status, self.model_paths)
         self.indexer = Indexer(self.loop, self.predictor, status, self.documents.review_sharing)
+        self._neural = Neural(self.loop, self.predictor, status)
         self._status = status
         self._models = ModelFiles(self._on_models_changed)
         self._default_models = [locate(name).absolute() for name in default_models]
@@ -52,6 +54,7 @@ class Session:
         base = folders[0] if folders else Path()
         chosen = [(base / locate(name)).absolute() for name in settings.models]
         self._models.use(chosen or self._default_models or [SHIPPED_MODEL])
+        self._neural.configure(settings.neural, base)
         self.personal.refresh(wait_seconds=2)
         self.documents.review_sharing()
         while settings.learning and self._closed_while_paused:
@@ -64,6 +67,7 @@ class Session:
         self.indexer.configure(folders, self.settings.exclude)
 
     def close(self) -> None:
+        self._neural.close()
         self.indexer.stop()
         self.store.finish()
 
@@ -72,6 +76,7 @@ class Session:
 
     def refresh(self) -> None:
         self._models.refresh()
+        self._neural.refresh()
         self.personal.refresh()
 
     def predict(self, ask: Callable[[Document, int, int], T], cursor: Cursor | None) -> T | None:

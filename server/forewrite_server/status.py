@@ -16,13 +16,14 @@ class Status:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
         self._models: list[dict[str, str]] = []
+        self._neural: list[dict[str, str]] = []
         self._problems: dict[str, list[str]] = {}
         self._sent: dict[str, Any] | None = None
         self._started = False
 
     def as_json(self) -> dict[str, Any]:
         problems = [line for lines in self._problems.values() for line in lines]
-        return {"models": self._models, "problems": list(dict.fromkeys(problems))}
+        return {"models": self._models + self._neural, "problems": list(dict.fromkeys(problems))}
 
     def start(self) -> None:
         self._started = True
@@ -31,6 +32,10 @@ class Status:
     def set_models(self, models: list[Model], problems: list[str]) -> None:
         self._models = [{"name": model.name, "path": str(model.path)} for model in models]
         self.set_problems("models", problems)
+
+    def set_neural(self, model: dict[str, str] | None) -> None:
+        self._neural = [model] if model else []
+        self._publish()
 
     def set_problems(self, source: str, problems: list[str]) -> None:
         """Replaces the source's earlier problems. Only new ones are shown as messages."""

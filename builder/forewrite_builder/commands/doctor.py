@@ -36,8 +36,12 @@ def command(models: tuple[str, ...], options: Any, server: str | None) -> None:
     import asyncio
 
     from forewrite_builder.examination import examine
+    from forewrite_models.neural.folder import MANIFEST, default_folder
     from forewrite_models.personal.store_file import store_path
 
+    # The editor's settings are out of reach, so a model that was installed is taken to be wanted.
+    if isinstance(options, dict) and (default_folder() / MANIFEST).exists():
+        options.setdefault("neural", {"enabled": True})
     program = shutil.which(server or SERVER)
     if not program and not server:
         scripts = sysconfig.get_path("scripts")

@@ -1,0 +1,81 @@
+"""The predictor's neural adviser: asks the worker, waits a little, and mixes in what comes."""
+
+import math
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from forewrite_models.errors import ForewriteError
+from forewrite_models.neural.context import Contexts, is_latin
+from forewrite_models.neural.link import Link
+from forewrite_models.neural.messages import Question
+from forewrite_models.neural.mixing import mix
+from forewrite_models.prediction import Prediction
+from forewrite_models.ranking.situation import Candidate
+
+_NETWORK_PART_IN_GOING_ON = 0.85
+
+
+class NeuralAdviser:
+    def __init__(
+        self,
+        folder: Path,
+        wait_seconds: float = math.inf,
+        on_failure: Callable[[ForewriteError], object] | None = None,
+    ) -> None:
+        """Loads in the background. A later failure is raised, unless there is a callback for it."""
+        self.wait_seconds = wait_seconds
+        self.link = Link(folder)
+        self.is_open = True
+        self._on_failure = on_failure
+        self._contexts = Contexts()
+        self._deadline = 0.0
+        self._word_follows: float | None = None
+
+    def advise(
+        self, prediction: Prediction, typed: str, ranked: list[Candidate]
+    ) -> list[Candidate]:
+        self._word_follows = None
+        # The later words of a phrase share the wait of its first.
+        if not prediction.lead:
+            self._deadline = time.monotonic() + self.wait_seconds
+        elif self._deadline <= time.monotonic():
+            return ranked
+        context = self._contexts.before(prediction.surroundings.slot)
+        if not self.is_open or not is_latin(typed or context):
+            return ranked
+        question = Question(context, prediction.lead, typed)
+        try:
+            answer = self.link.ask(question, self._deadline)
+        except ForewriteError as error:
+            self._fail(error)
+            return ranked
+        if not answer:
+            return ranked
+        self._word_follows = answer.mass
+        return mix(prediction.situation, question, ranked, answer)
+
+    def goes_on(self, prediction: Prediction) -> float:
+        chance = prediction.situation.goes_on()
+        if self._word_follows is None:
+            return chance
+        return chance + _NETWORK_PART_IN_GOING_ON * (self._word_follows - chance)
+
+    def check(self) -> None:
+        """Notices, without waiting, that the model has loaded or failed."""
+        try:
+            if self.is_open:
+                self.link.wait_until_free(0)
+        except ForewriteError as error:
+            self._fail(error)
+
+    def close(self) -> None:
+        if self.is_open:
+            self.is_open = False
+            self.link.close()
+
+    def _fail(self, error: ForewriteError) -> None:
+        self.close()
+        if not self._on_failure:
+            raise error
+        self._on_failure(error)
