@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forewrite_builder.blocks import Block
+from forewrite_builder.chunks import split_chunks, tokens_of_chunk
 from forewrite_builder.cleaning import WordRules, load_rules
-from forewrite_builder.encoding import EncodedBlock, encode, split_chunks, tokens_of_chunk
+from forewrite_builder.encoding import EncodedBlock, encode
 from forewrite_builder.pipeline import Pipeline, Text
 from forewrite_builder.strings import Strings, concatenated, join_lines, split_lines
 from forewrite_models.errors import ForewriteError

@@ -3,12 +3,18 @@
 import json
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from forewrite_builder import contractions
 from forewrite_builder.settings import Cleaning
+from forewrite_builder.strings import Strings
 from forewrite_builder.work import WorkFolder
+from forewrite_models.arrays import Bools
 from forewrite_models.errors import ForewriteError
 from forewrite_models.profanity import default_profanity
 from forewrite_models.tokens import PLACEHOLDERS, UNKNOWN, fold, is_word, tokenise
@@ -23,6 +29,18 @@ class WordRules:
     profanity: frozenset[str]
     stopwords: frozenset[str]
     dictionary: frozenset[str]  # empty: any word
+
+    def may_change(self, words: Strings) -> Bools:
+        """Marks the folded tokens that `apply` needs to see. It leaves all others as they are."""
+        is_touched = np.asarray(pc.is_in(words, self._listed))
+        is_touched |= np.asarray(pc.match_substring(words, "'"))
+        if self.dictionary:
+            is_touched |= [word not in self.dictionary for word in words.to_pylist()]
+        return is_touched
+
+    @cached_property
+    def _listed(self) -> Strings:
+        return pa.array([*PLACEHOLDERS, *self.profanity, *self.stopwords])
 
     def apply(self, token: str) -> tuple[tuple[str, ...], str | None]:
         """The tokens that take this one's place, and the last step that changed it, if any."""

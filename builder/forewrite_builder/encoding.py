@@ -1,32 +1,28 @@
 """Turns a block of text into cleaned tokens, as numbers.
 
-Python sees each distinct chunk and each distinct written form once; arrays do the rest.
+Python sees each distinct token once; arrays do the rest.
 """
 
-import zlib
 from collections import Counter
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from forewrite_builder.array_files import ArrayFile, save_arrays, string_arrays
 from forewrite_builder.blocks import Block
+from forewrite_builder.chunks import split_chunks, tokens_of_pieces
 from forewrite_builder.cleaning import WordRules, load_rules
-from forewrite_builder.strings import cut_after, lengths, split_lines
+from forewrite_builder.strings import Strings, folded, hashes, lengths, split_lines
 from forewrite_models.arrays import Ints
-from forewrite_models.tokens import BOUNDARY, PLACEHOLDERS, UNKNOWN, chunk_tokens, fold, is_word
+from forewrite_models.tokens import BOUNDARY, FIRST_WORD
 
 # A block's forms are grouped by a hash of the word, so that a vocabulary can be made in parts.
 BUCKETS = 4096
 # One pair of neighbours in this many is set aside for planning the shards.
 PAIR_SAMPLING = 256
-_MARKERS = {
-    "".join(tokens): tokens
-    for marker in (*PLACEHOLDERS, UNKNOWN)
-    for tokens in ((marker,), (marker, "-"))
-}
 
 
 @dataclass
@@ -71,17 +67,17 @@ def encode(output: Path, block: Block, rules: Path) -> None:
     text = block.lines()
     line_lengths = lengths(split_lines(text))
     tally = Tally(lines=len(line_lengths), characters=int(line_lengths.sum()))
-    chunks = split_chunks(text)
+    chunks = split_chunks(text or b"\n")
     chunk_ids = np.asarray(chunks.indices)
-    written = pa.array(_tokens_of_chunks(chunks.dictionary.to_pylist()), pa.list_(pa.string()))
+    written = tokens_of_pieces(chunks.dictionary)
     forms, by_chunk = _cleaned(written, np.bincount(chunk_ids), load_rules(rules), tally)
 
-    words = [fold(form) for form in forms]
-    buckets = np.array([zlib.crc32(word.encode()) for word in words]) % BUCKETS
+    words = folded(forms)
+    buckets = hashes(words) % BUCKETS
     order = np.argsort(buckets.astype(np.uint16), kind="stable")
     renumbered = np.argsort(order).astype(np.min_scalar_type(len(forms)))
     by_chunk = pa.ListArray.from_arrays(by_chunk.offsets, renumbered[np.asarray(by_chunk.values)])
-    boundary = renumbered[forms.index(BOUNDARY)]
+    boundary = renumbered[forms.index(BOUNDARY).as_py()]
     stream = np.concatenate([[boundary], np.asarray(by_chunk.take(chunks.indices).flatten())])
     is_inner = stream != boundary
     stream = np.compress(np.concatenate([[True], is_inner[1:] | is_inner[:-1]]), stream)
@@ -100,50 +96,33 @@ def encode(output: Path, block: Block, rules: Path) -> None:
         bucket_starts=np.searchsorted(buckets[order], np.arange(BUCKETS + 1)),
         uses=uses,
         inner_uses=uses - first_uses,
-        **string_arrays("forms", pa.array(forms).take(order)),
-        **string_arrays("words", pa.array(words).take(order)),
+        **string_arrays("forms", forms.take(order)),
+        **string_arrays("words", words.take(order)),
     )
-
-
-def split_chunks(text: bytes) -> pa.DictionaryArray:
-    """Lines cut after each space and line feed, with each distinct piece held once."""
-    data = np.frombuffer(text, np.uint8)
-    return cut_after(text, (data == ord(" ")) | (data == ord("\n"))).dictionary_encode()
-
-
-def tokens_of_chunk(chunk: str) -> tuple[str, ...]:
-    """As the tokeniser, but `<unk>` and placeholders, as `clean` writes them, read as such."""
-    return _MARKERS.get(chunk) or chunk_tokens(chunk)
-
-
-def _tokens_of_chunks(pieces: list[str]) -> list[tuple[str, ...]]:
-    found = []
-    for piece in pieces:
-        chunks = piece.split()  # tabs and rarer spaces are still inside
-        if len(chunks) == 1:
-            tokens = tokens_of_chunk(chunks[0])
-        else:
-            tokens = tuple(token for chunk in chunks for token in tokens_of_chunk(chunk))
-        found.append((*tokens, BOUNDARY) if piece[-1] == "\n" else tokens)
-    return found
 
 
 def _cleaned(
     written: pa.ListArray, chunk_uses: Ints, rules: WordRules, tally: Tally
-) -> tuple[list[str], pa.ListArray]:
+) -> tuple[Strings, pa.ListArray]:
     """The forms left after cleaning, and each distinct chunk as a list of indexes into them."""
-    tokens = written.values.dictionary_encode()
+    tokens = written.values
     uses = np.bincount(tokens.indices, np.repeat(chunk_uses, np.diff(written.offsets)))
+    words = folded(tokens.dictionary)
+    tally.words = int(uses[np.asarray(pc.greater_equal(words, FIRST_WORD))].sum())
+    touched = np.flatnonzero(rules.may_change(words))
     replacements = []
-    for token, count in zip(tokens.dictionary.to_pylist(), uses.astype(int).tolist(), strict=True):
+    for token, count in zip(
+        tokens.dictionary.take(touched).to_pylist(), uses[touched], strict=True
+    ):
         replacement, step = rules.apply(token)
         replacements.append(replacement)
         if step:
-            tally.changed[step] += count
-        if is_word(token):
-            tally.words += count
-    replaced = pa.array([*replacements, (BOUNDARY,)], pa.list_(pa.string()))
+            tally.changed[step] += int(count)
+    rows = np.arange(len(words))
+    rows[touched] = len(words) + np.arange(len(touched))
+    unchanged = pa.ListArray.from_arrays(np.arange(len(words) + 1), tokens.dictionary)
+    replaced = pa.concat_arrays([unchanged, pa.array(replacements, unchanged.type)]).take(rows)
     forms = replaced.values.dictionary_encode()
     by_token = pa.ListArray.from_arrays(replaced.offsets, forms.indices).take(tokens.indices)
     by_chunk = pa.ListArray.from_arrays(by_token.offsets.take(written.offsets), by_token.values)
-    return forms.dictionary.to_pylist(), by_chunk
+    return forms.dictionary, by_chunk

@@ -7,6 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from forewrite_models.tokens import fold
+
 Strings: TypeAlias = Any  # a pyarrow.StringArray
 
 
@@ -31,6 +33,22 @@ def join_lines(lines: Strings) -> bytes:
 def concatenated(strings: Strings, separator: str = "") -> bytes:
     joined = pc.binary_join(pa.ListArray.from_arrays([0, len(strings)], strings), separator)
     return bytes(joined[0].as_buffer())
+
+
+def folded(tokens: Strings) -> Strings:
+    is_foreign = pc.invert(pc.string_is_ascii(tokens))
+    foreign = pa.array(
+        [fold(token) for token in tokens.filter(is_foreign).to_pylist()], pa.string()
+    )
+    return pc.replace_with_mask(pc.ascii_lower(tokens), is_foreign, foreign)
+
+
+def hashes(strings: Strings) -> NDArray[np.uint32]:
+    """A weak hash of each string, none of which may be empty. Anagrams share one."""
+    sizes = np.asarray(pc.binary_length(strings))
+    scrambled = np.random.RandomState(0).randint(1 << 32, size=256, dtype=np.uint32)
+    text = np.frombuffer(concatenated(strings), np.uint8)
+    return np.add.reduceat(scrambled.take(text), sizes.cumsum() - sizes, dtype=np.uint32)
 
 
 def lengths(strings: Strings) -> NDArray[np.int32]:

@@ -106,11 +106,11 @@ def count_shard(
         if back > 1:
             exists &= columns[back - 1] != boundary
         exists &= columns[back] != unknown
-        growing = exists[positions]
+        is_growing = exists.take(positions)
         # What occurs once has only extensions that occur once, so it need not be followed.
         threshold = min(2, *min_counts[back:])
         level, positions, rows = _extend_left(
-            positions[growing], rows[growing], columns[back], words, threshold, copies
+            positions[is_growing], rows[is_growing], columns[back], words, threshold, copies
         )
         below = len(levels[-1]) if levels else words
         repeats.append(np.bincount(level.suffix, level.count - 1, below).astype(np.int64))
@@ -130,14 +130,23 @@ def _extend_left(
     positions: Ints, rows: Ints, column: Ints, words: int, threshold: int, copies: Ints | None
 ) -> tuple[Level, Ints, Ints]:
     """The next order's level, and the positions and rows of its n-grams' occurrences."""
-    keys, positions = sort_pairs(rows.astype(np.int64) * words + column[positions], positions)
-    starts = np.flatnonzero(run_starts(keys))
-    sizes = np.diff(starts, append=len(keys))
-    count = sizes if copies is None else np.add.reduceat(copies[positions], starts)
-    kept = count >= threshold
-    positions = positions[np.repeat(kept, sizes)]
-    count, sizes = count[kept], sizes[kept]
-    suffix, first = np.divmod(keys[starts[kept]], words)
+    word_bits = words.bit_length()
+    keys = np.left_shift(rows, word_bits, dtype=np.int64)
+    keys |= column.take(positions)
+    keys, positions = sort_pairs(keys, positions)
+    is_edge = np.append(run_starts(keys), True)
+    if threshold > 1 and copies is None:
+        # Taking by index is several times as fast as a mask with no pattern.
+        repeated = np.flatnonzero(~(is_edge[:-1] & is_edge[1:]))
+        positions = positions.take(repeated)
+        edges = np.flatnonzero(np.append(is_edge.take(repeated), True))
+        keys = keys.take(repeated.take(edges[:-1]))
+    else:
+        edges = np.flatnonzero(is_edge)
+        keys = keys.take(edges[:-1])
+    sizes = np.diff(edges)
+    count = sizes if copies is None else np.add.reduceat(copies[positions], edges[:-1])
+    suffix, first = keys >> word_bits, keys & ((1 << word_bits) - 1)
     level = Level(suffix.astype(np.int32), first.astype(np.int32), count, count.copy())
     return level, positions, np.repeat(np.arange(len(count), dtype=np.int32), sizes)
 
@@ -152,7 +161,9 @@ def sort_pairs(keys: Ints, values: Ints) -> tuple[Ints, Ints]:
     packed = keys << value_bits
     packed |= values
     packed.sort()
-    return packed >> value_bits, packed & ((1 << value_bits) - 1)
+    keys = packed >> value_bits
+    packed &= (1 << value_bits) - 1
+    return keys, packed
 
 
 def run_starts(ordered: Ints) -> Bools:
@@ -166,6 +177,9 @@ def select_rows(levels: Sequence[Level], kept: Sequence[Bools]) -> list[Level]:
     selected = []
     new_rows = None
     for level, keep in zip(levels, kept, strict=True):
+        if new_rows is None and keep.all():
+            selected.append(level)
+            continue
         suffix = level.suffix[keep] if new_rows is None else new_rows[level.suffix[keep]]
         selected.append(Level(suffix, level.first[keep], level.count[keep], level.adjusted[keep]))
         new_rows = np.cumsum(keep, dtype=np.int32) - 1

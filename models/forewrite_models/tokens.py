@@ -4,7 +4,6 @@ The tokens of a chunk (a run without white space) never depend on its neighbours
 cut text at any white space and tokenise each distinct chunk once.
 """
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -27,7 +26,7 @@ BREAK = "\ufdd0"
 MAX_WORD_LENGTH = 48
 MAX_CHUNK_LENGTH = 512
 
-_ABBREVIATIONS = frozenset(
+ABBREVIATIONS = frozenset(
     """approx apr aug bzw ca cf co corp dec dept dr eq esp etc feb ff fig figs ggf inc incl jan jr
     ltd mme mr mrs ms mt nov nr oct pp prof resp rev sen sept sr st usw vgl viz vol vs""".split()  # noqa: SIM905
 )
@@ -69,11 +68,6 @@ _WHOLE_WORD = regex.compile(rf"{_WORD}|(?:\p{{L}}\.){{2,6}}")
 # Case that changes every letter or two is a generated key, not a name such as `OpenKiln`.
 _RANDOM_CASE = regex.compile(r"(?:\p{Ll}\p{Lu}++\p{Ll}?(?=\p{Ll}?\p{Lu}).*?){2}\p{Ll}\p{Lu}")
 _TYPED = regex.compile(r"(?r)\p{L}(?:[\p{L}\p{M}]|(?<=[\p{L}\p{M}])['’ʼ\u00ad\u200c\u200d])*")
-# Most chunks are a plain word or two between quotes and stops, and need not meet every pattern.
-_PLAIN_WORD = r"(?:[A-Za-z][a-z]{0,20}+(?:'[a-z]{1,9}+)?+|[A-Z]{2,20}+)"
-_PLAIN_CHUNK = re.compile(
-    rf"""["'“‘\[*_]*+(\(?)({_PLAIN_WORD})(?:-({_PLAIN_WORD}))?([.,;:!?)\]"'”*_]{{0,6}})"""
-).fullmatch
 _PLAIN = str.maketrans({"’": "'", "ʼ": "'", "\u00ad": None})
 
 
@@ -107,22 +101,12 @@ def chunk_tokens(chunk: str) -> tuple[str, ...]:
     if chunk.isalpha() and (chunk[1:].islower() or chunk.isupper()):
         word = chunk if chunk.isascii() else normalise(chunk)
         return (word,) if len(word) <= MAX_WORD_LENGTH and word[0].isalpha() else ("<code>",)
-    if match := _PLAIN_CHUNK(chunk.replace("’", "'")):
-        bracket, first, second, closing = match.groups()
-        if not (closing[:1] == "." and _is_abbreviation(second or first)):
-            words = (first, "-", second) if second else (first,)
-            return (*bracket, *words, *_closing_tokens(closing))
     return tuple(_scan(chunk))
-
-
-@lru_cache(maxsize=1 << 10)
-def _closing_tokens(marks: str) -> tuple[str, ...]:
-    return tuple(_scan(marks))
 
 
 def _is_abbreviation(word: str) -> bool:
     """Whether a full stop after the word leaves the sentence open."""
-    return word.isupper() and word != "I" if len(word) == 1 else word.lower() in _ABBREVIATIONS
+    return word.isupper() and word != "I" if len(word) == 1 else word.lower() in ABBREVIATIONS
 
 
 _remembered_tokens = lru_cache(maxsize=1 << 14)(chunk_tokens)

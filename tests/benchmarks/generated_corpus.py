@@ -7,7 +7,7 @@ use of the word that they are on. Now and then one writes a random word, or a ma
 import numpy as np
 import pyarrow as pa
 
-from forewrite_builder.encoding import split_chunks
+from forewrite_builder.chunks import split_chunks
 from forewrite_builder.strings import concatenated
 
 JUMP = 0.3

@@ -131,7 +131,8 @@ def test_a_killed_worker_is_reported():
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_model():
-    distributed = pytest.importorskip("distributed")
+    import distributed
+
     local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
     with (
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
