@@ -76,8 +76,10 @@ class Frontier:
             start, end = pieces.starting_with(rest)
         else:
             start, end = pieces.inside_word()
+            ends, joins = (pieces.closes @ node.following).tolist()
             # An apostrophe that nothing follows was a closing quote.
-            self._words[text.rstrip("'")] += probability * float(node.following @ pieces.ends_word)
+            self._words[text.rstrip("'")] += probability * ends
+            self._unlisted += probability * joins
         short = pieces.short_of(rest)
         numbers = np.r_[start:end, np.array(short, np.intp)]
         chances = node.following[pieces.tokens[numbers]]

@@ -28,7 +28,7 @@ def download(name: str) -> Path:
 
 
 def check_target(target: Path) -> None:
-    if target.exists() and {path.name for path in target.iterdir()} - {MANIFEST, *FILES}:
+    if target.exists() and any(target.iterdir()) and not (target / MANIFEST).exists():
         raise ForewriteError(f"{target} holds other files; name a new folder")
 
 
@@ -48,5 +48,6 @@ def prepare(
         write_graph(checkpoint, draft, lambda layer: on_progress(layer, shape.layers))
         write_manifest(draft, name, shape.start_token)
         target.mkdir(exist_ok=True)
+        # A server starts afresh when the manifest changes, so that goes last.
         for file in *FILES, MANIFEST:
             (draft / file).replace(target / file)

@@ -35,6 +35,8 @@ SITUATION_FLOORS = {
 FLOORS = np.array([*CANDIDATE_FLOORS.values(), *SITUATION_FLOORS.values()], np.float32)
 
 _NEW_WORDS = 16
+# What only the network knows may be the start of a word or of a key, unless it is seen to end.
+_SURELY_A_WORD = 0.02
 # The first guess: the network's part, and how far a text is trusted before its end is seen.
 _NETWORK_PART, _UNENDED, _BEGUN = 0.75, 0.85, 0.03
 _NETWORK_PART_IN_CASE = 0.85
@@ -78,8 +80,8 @@ def evidence(
         strict=True,
     ):
         share = seen.get(word) or _Seen()
-        if not (word in backoff or form or uses or share.ended):
-            continue  # probably only the start of a word
+        if not (word in backoff or form or uses or share.ended > _SURELY_A_WORD):
+            continue
         begun = sum(part for stem, part in stems if stem != word and word.startswith(stem))
         candidates.append(_with_case(Candidate(word, 0, capitals, form), share, situation))
         shares = share.ended, share.unended, begun
@@ -128,7 +130,8 @@ def _with_case(candidate: Candidate, seen: _Seen, situation: Situation) -> Candi
     if total < 1e-4 or (situation.starts_sentence and not forms):
         return candidate
     capitals = sum(forms.values()) / total
-    capitals += (1 - _NETWORK_PART_IN_CASE) * (candidate.capitals - capitals)
+    if candidate.form:
+        capitals += (1 - _NETWORK_PART_IN_CASE) * (candidate.capitals - capitals)
     best = max(forms, key=lambda form: forms[form], default="")
     has_inner_capitals = best[1:] != best[1:].lower() and tokenise(best) == [best]
     if has_inner_capitals and capitals > 0.5 and candidate.form in (None, candidate.word):

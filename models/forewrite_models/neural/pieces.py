@@ -39,9 +39,10 @@ class Pieces:
         self.texts = [piece for _, piece, _ in pieces]
         self.tokens = np.array([token for _, _, token in pieces])
         self.is_capital = np.array([piece.lstrip()[0].isupper() for piece in self.texts])
-        # By token, not by piece: 1 if it shows that the word before it has ended.
-        self.ends_word = np.array([not _JOINS.match(text) for text in texts], np.float32)
-        self.ends_word[self.tokens[slice(*self.inside_word())]] = 0
+        # By token, not by piece: 1 if it ends the word before it, and 1 if it makes code of that.
+        joins = np.array([bool(_JOINS.match(text)) for text in texts])
+        self.closes = np.array([~joins, joins], np.float32)
+        self.closes[:, self.tokens[slice(*self.inside_word())]] = 0
 
     def before_word(self, text: str) -> tuple[list[int], str]:
         """The tokens of a text that a word follows, and the space that belongs to the word."""

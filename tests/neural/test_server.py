@@ -1,0 +1,112 @@
+"""Whatever befalls the neural model, there is one message and the backoff model carries on."""
+
+import asyncio
+import itertools
+import shutil
+
+import psutil
+import pytest
+
+from tests.neural.conftest import install
+from tests.server.editor import PATIENCE
+
+
+def on(folder, wait=20_000):
+    return {"neural": {"enabled": True, "waitMs": wait, "path": str(folder)}}
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not condition():
+            await asyncio.sleep(0.02)
+
+
+def is_listed(editor, folder):
+    statuses = editor.said("forewrite/status")
+    return statuses and str(folder) in [model["path"] for model in statuses[-1]["models"]]
+
+
+async def loaded_worker(editor, folder):
+    await until(lambda: is_listed(editor, folder))
+    children = psutil.Process(editor.process.pid).children()
+    [worker] = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+    return worker
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+async def carries_on(editor, cause):
+    for _ in range(3):
+        assert (await editor.menu("into the harb¦"))[0] == "harbour"
+    [message] = editor.messages
+    assert cause in message
+    _, log = await editor.quit()
+    assert not log
+
+
+async def test_missing(start, tmp_path):
+    await carries_on(await start(options=on(tmp_path / "none")), "neural")
+
+
+@pytest.mark.parametrize("name", ["model.weights", "tokenizer.json", "forewrite-neural.json"])
+async def test_damaged(start, tiny, tmp_path, name):
+    folder = shutil.copytree(tiny, tmp_path / "copy")
+    content = bytearray((folder / name).read_bytes())
+    content[len(content) // 2] ^= 0x80
+    (folder / name).write_bytes(content)
+    await carries_on(await start(options=on(folder)), "is damaged")
+
+
+async def test_crash(start, tiny):
+    editor = await start(options=on(tiny))
+    (await loaded_worker(editor, tiny)).kill()
+    await carries_on(editor, "stopped unexpectedly")
+
+
+async def test_slow(start, tiny):
+    editor = await start(options=on(tiny, wait=0))
+    await loaded_worker(editor, tiny)
+    async with asyncio.timeout(PATIENCE):
+        for number in itertools.count():
+            await editor.menu(f"{number} " + "we sail " * 50 + "into the h¦")
+            if editor.messages:
+                break
+    await carries_on(editor, "too slow")
+
+
+async def test_a_frozen_worker_holds_up_no_request(start, tiny):
+    editor = await start(options=on(tiny, wait=1))
+    worker = await loaded_worker(editor, tiny)
+    worker.suspend()
+    # Far more text than a pipe holds.
+    for number in range(150):
+        assert "harbour" in await editor.menu("we sail " * 380 + f"{number} into the harb¦")
+    await editor.quit()
+    await until(lambda: has_ended(worker))
+
+
+async def test_it_follows_the_settings_and_a_later_installation(start, tiny_source, tmp_path):
+    folder = tmp_path / "later"
+    editor = await start()
+    assert not psutil.Process(editor.process.pid).children()
+    await editor.configure(**on(folder))
+    assert "There is no neural model" in editor.messages[0]
+    install(tiny_source, "-o", folder)
+    assert not (await editor.settle())["problems"]
+    worker = await loaded_worker(editor, folder)
+    await editor.configure(neural={"enabled": False})
+    assert has_ended(worker)
+    assert not is_listed(editor, folder)
+    assert len(editor.messages) == 1
+
+
+async def test_the_worker_leaves_with_a_server_that_is_killed(start, tiny):
+    editor = await start(options=on(tiny))
+    worker = await loaded_worker(editor, tiny)
+    editor.process.kill()
+    await until(lambda: has_ended(worker))
