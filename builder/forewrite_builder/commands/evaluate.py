@@ -1,6 +1,7 @@
 """`forewrite evaluate`: how well models predict a text."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +20,16 @@ Examples:
 """
 
 
-def _word_limit(context: click.Context, option: click.Parameter, value: str) -> int | None:
+TYPED_WORDS = 20_000
+TYPED_WORDS_WITH_NEURAL = 2_000
+
+
+def _word_limit(value: str | None, default: int) -> int | None:
     if value == "all":
         return None
-    if not value.isdecimal():
-        raise click.BadParameter(f"{value!r} is not a number of words, or all")
-    return int(value)
+    if value is not None and not value.isdecimal():
+        raise click.BadParameter(f"{value!r} is not a number, or all", param_hint="--words")
+    return default if value is None else int(value)
 
 
 @borrow("encoding", "wrapped", "jobs")
@@ -49,11 +54,16 @@ def _word_limit(context: click.Context, option: click.Parameter, value: str) -> 
 @click.option("--mix", is_flag=True, help="Use the models together, as the server does.")
 @click.option(
     "--words",
-    default="20000",
-    show_default=True,
     metavar="N|all",
-    callback=_word_limit,
-    help="Type a random sample of so many words of each longer source; 0 types nothing.",
+    help="Type a random sample of so many words of each longer source; 0 types nothing."
+    f"  [default: {TYPED_WORDS}; {TYPED_WORDS_WITH_NEURAL} with --neural]",
+)
+@click.option("--neural", is_flag=True, help="Also measure each with the neural model.")
+@click.option(
+    "--neural-path",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="The same, with the neural model in this folder.",
 )
 @click.option(
     "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Chooses that sample."
@@ -64,7 +74,9 @@ def command(
     names: tuple[str, ...],
     methods: tuple[str, ...],
     mix: bool,
-    words: int | None,
+    words: str | None,
+    neural: bool,
+    neural_path: Path | None,
     seed: int,
     as_json: bool,
     **given: Any,
@@ -86,6 +98,12 @@ def command(
     from forewrite_builder.settings import Cleaning, Resources
     from forewrite_models.model import SHIPPED_NAME, Model, locate
 
+    if neural or neural_path:
+        from forewrite_models.neural.folder import default_folder, read_manifest
+
+        neural_path = neural_path or default_folder()
+        read_manifest(neural_path)
+    limit = _word_limit(words, TYPED_WORDS_WITH_NEURAL if neural_path else TYPED_WORDS)
     names = tuple(dict.fromkeys(names or [SHIPPED_NAME]))
     with ExitStack() as stack:
         models = [stack.enter_context(closing(Model(locate(name)))) for name in names]
@@ -104,7 +122,9 @@ def command(
         for group in groups
         for method in chosen or [DEFAULT_SMOOTHING]
     ]
+    if neural_path:
+        contenders += [replace(c, name=f"{c.name}+neural", neural=neural_path) for c in contenders]
     resources = options.settings_from(Resources, given)
     with terminal_progress() as progress, open_pipeline(resources, progress=progress) as pipeline:
-        rows = evaluate(pipeline, contenders, texts, words, seed)
+        rows = evaluate(pipeline, contenders, texts, limit, seed)
     click.echo(json.dumps(rows, indent=2) if as_json else "\n".join(tables(rows, seed)))

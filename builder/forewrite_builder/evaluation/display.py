@@ -29,7 +29,7 @@ def tables(rows: Sequence[Mapping[str, Any]], seed: int) -> Iterator[str]:
         yield from _table(rows, _TYPED)
         yield ""
     yield "The model alone, on all of the text"
-    yield from _table(rows, _ALONE)
+    yield from _table([row for row in rows if row["words"]], _ALONE)
 
 
 def _table(rows: Sequence[Mapping[str, Any]], columns: Mapping[str, str]) -> Iterator[str]:

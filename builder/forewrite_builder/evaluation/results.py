@@ -42,11 +42,13 @@ def evaluate(
             typing[each, number] = [task(type_passages, each, part) for part in typed]
             scoring[each, number] = [
                 [task(score_lines, model, each.smoothing, part) for model in each.models]
-                for part in scored
+                for part in ([] if each.neural else scored)
             ]
     tasks = [task for parts in scoring.values() for part in parts for task in part]
     tasks += [task for part in typing.values() for task in part]
-    if len(contenders) * sum(len(line) for text in texts for line in text.lines) > _TYPED_AT_ONCE:
+    work = len(contenders) * sum(len(line) for text in texts for line in text.lines)
+    # A neural model has a process of its own, and needs the cores.
+    if work > _TYPED_AT_ONCE and not any(each.neural for each in contenders):
         pipeline.workers.start()
     list(pipeline.workers.run("Measuring", {task.output: task for task in tasks}.values()))
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from forewrite_builder.array_files import ArrayFile, save_arrays
-from forewrite_builder.encoding import tokens_of_chunk
+from forewrite_builder.chunks import tokens_of_chunk
 from forewrite_builder.evaluation.typist import MENU_SIZES
 from forewrite_models.model import Model
 from forewrite_models.smoothing import SMOOTHINGS, Smoothing, SmoothingName, best_ids

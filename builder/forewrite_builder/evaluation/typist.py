@@ -5,9 +5,9 @@ one key, and brings the space after the word.
 """
 
 import json
+import math
 import time
 from collections import Counter
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,8 +30,7 @@ class Contender:
     name: str
     models: tuple[Path, ...]
     smoothing: SmoothingName
-    # Called on each new predictor, to give it an adviser. It must be a function of a module.
-    prepare: Callable[[Predictor], None] | None = None
+    neural: Path | None = None  # the folder of a neural model that advises them
 
 
 @dataclass
@@ -56,8 +55,12 @@ def type_passages(output: Path, contender: Contender, passages: Path) -> None:
     with ExitStack() as stack:
         models = [stack.enter_context(closing(Model(path))) for path in contender.models]
         predictor = Predictor(models, Options(contender.smoothing))
-        if contender.prepare:
-            contender.prepare(predictor)
+        if contender.neural:
+            from forewrite_models.neural.adviser import NeuralAdviser
+
+            adviser = stack.enter_context(closing(NeuralAdviser(contender.neural)))
+            adviser.link.wait_until_free(math.inf)
+            predictor.set_adviser(adviser)
         for fields in json.loads(passages.read_bytes()):
             type_passage(Passage(*fields), predictor, typed)
     output.write_text(json.dumps([typed.counts, typed.seconds]))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from forewrite_builder.exchange.kneser_ney import pruned_uses
+from forewrite_builder.exchange.pruning import prune_counts
 from forewrite_builder.exchange.rows import distinct, row_keys, sum_by
 from forewrite_models.arrays import Ints
 from forewrite_models.counting import Counts, Level, spectrum
@@ -58,7 +59,8 @@ def counts_from_tables(
         if is_without_singletons[index]:
             # The uses that are not accounted for were singletons, which discounts depend on.
             spectra[index, :, 1] += int(pruned[index].sum())
-    return Counts(vocabulary, levels, spectra)
+    # A word whose every row was left out has no uses.
+    return prune_counts(Counts(vocabulary, levels, spectra))
 
 
 def unusable_rows(

@@ -12,6 +12,7 @@ import numpy as np
 
 from forewrite_builder.array_files import ArrayFile, save_arrays
 from forewrite_builder.encoding import EncodedBlock
+from forewrite_builder.exchange.rows import row_keys
 from forewrite_builder.shards import Plan
 from forewrite_builder.words import Words, listed
 from forewrite_models.arrays import Bools, Ints
@@ -92,7 +93,7 @@ def count_shard(
     kind_of_word = np.fromfile(kinds, np.uint8)
     *columns, reach, batch = _columns(spreads, shard, order)
     positions: Ints = np.arange(len(reach))
-    rows = columns[0]
+    rows: Ints = columns[0]
     kind: Ints = kind_of_word
     repeats = np.zeros((order - 1, 2, sources * BATCHES), np.int64)  # within its source, or at all
     having = np.zeros((order - 1, 2, sources + 1, MOST_COUNTED + 2), np.int64)
@@ -100,7 +101,7 @@ def count_shard(
     for back in range(1, order):
         growing = reach.take(positions) > back
         positions = positions[growing]
-        keys = rows[growing].astype(np.int64) * len(kind_of_word) + columns[back].take(positions)
+        keys = row_keys(rows[growing], columns[back].take(positions), len(kind_of_word))
         keys, positions = sort_pairs(keys, positions)
         is_first = run_starts(keys)
         if least > 1:

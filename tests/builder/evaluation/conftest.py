@@ -1,0 +1,1 @@
+from tests.builder.pipeline.conftest import cache, refusal, run  # noqa: F401
