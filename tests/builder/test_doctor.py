@@ -3,7 +3,6 @@ import sys
 from click.testing import CliRunner
 
 from forewrite_builder.cli import main
-from tests.home import home  # noqa: F401
 
 
 def doctor(*arguments):
