@@ -62,7 +62,7 @@ def stage_client(stage: Path) -> None:
 
 
 def stage_server(stage: Path, scratch: Path) -> None:
-    places = ["--distpath", stage, "--workpath", scratch]
+    places: list[str | Path] = ["--distpath", stage, "--workpath", scratch]
     run(sys.executable, "-m", "PyInstaller", "--log-level=WARN", *places, HERE / "server.spec")
 
 

@@ -35,7 +35,8 @@ export class Server {
   ) {}
 
   /** A later call takes over from one that is still under way. */
-  async restart(): Promise<void> {
+  async restart(recentCrashes: number[] = []): Promise<void> {
+    this.crashTimes = recentCrashes;
     const turn = ++this.restarts;
     const enabled = settings().get<boolean>("enabled");
     this.setState({ kind: enabled ? "starting" : "paused" });
@@ -99,12 +100,11 @@ export class Server {
 
   private recover(executable: Executable, reason: string): void {
     const now = Date.now();
-    this.crashTimes = [...this.crashTimes.filter((time) => now - time < CRASH_WINDOW_MS), now];
-    if (this.crashTimes.length < MAX_CRASHES) {
+    const crashes = [...this.crashTimes.filter((time) => now - time < CRASH_WINDOW_MS), now];
+    if (crashes.length < MAX_CRASHES) {
       this.log.warn(`The server ${reason}.`);
-      void this.restart();
+      void this.restart(crashes);
     } else {
-      this.crashTimes = [];
       const advice = 'The log may say why. "Forewrite: Restart the Server" tries again.';
       this.fail({ ...executable, advice }, `keeps stopping, and last ${reason}`);
     }

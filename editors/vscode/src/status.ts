@@ -46,7 +46,7 @@ function describe(state: State): Appearance {
   switch (state.kind) {
     case "idle":
     case "starting":
-      return { icon: "loading~spin", label: "starting", tooltip: "The server is starting." };
+      return { icon: "ellipsis", label: "starting", tooltip: "The server is starting." };
     case "paused":
       return { icon: "debug-pause", label: "paused", tooltip: "Nothing is suggested or read." };
     case "failed":

@@ -1,4 +1,4 @@
-// Decides which of ghost text, the menu and word actions the editor may show unasked.
+// Decides whether ghost text or the menu appears unasked.
 
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
@@ -19,12 +19,6 @@ export const suggestionMiddleware: Middleware = {
     !menuOpensItself(document)
       ? null
       : next(document, position, context, token),
-
-  // Otherwise a light bulb would follow the cursor from word to word.
-  provideCodeActions: (document, range, context, token, next) =>
-    context.triggerKind === vscode.CodeActionTriggerKind.Automatic
-      ? null
-      : next(document, range, context, token),
 };
 
 /** VS Code ignores trigger characters that are letters, so a line's first word would get no menu. */

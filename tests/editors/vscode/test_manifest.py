@@ -1,0 +1,85 @@
+"""The extension's package.json against the server and the manual. These need no editor."""
+
+import json
+import re
+import tomllib
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+
+import pytest
+
+from forewrite_server.settings import Settings, json_name, read_settings
+
+REPOSITORY = Path(__file__).resolve().parents[3]
+MANIFEST = json.loads((REPOSITORY / "editors/vscode/package.json").read_bytes())
+SCHEMA = MANIFEST["contributes"]["configuration"]["properties"]
+EDITOR_ONLY = {"forewrite.enabled", "forewrite.languages", "forewrite.server.path"}
+
+
+def server_fields(kind=Settings, section="forewrite"):
+    for field in fields(kind):
+        name = f"{section}.{json_name(field.name)}"
+        yield from server_fields(field.type, name) if is_dataclass(field.type) else [(name, field)]
+
+
+SERVER = dict(server_fields())
+
+
+def server_accepts(name, value):
+    for key in reversed(name.split(".")[1:]):
+        value = {key: value}
+    return not read_settings(value)[1]
+
+
+def test_both_know_the_same_settings():
+    assert SCHEMA.keys() - EDITOR_ONLY == SERVER.keys()
+
+
+@pytest.mark.parametrize("name", SERVER)
+def test_defaults_agree(name):
+    assert json.dumps(SCHEMA[name]["default"]) == json.dumps(SERVER[name].default)
+
+
+@pytest.mark.parametrize("name", SERVER)
+def test_allowed_values_agree(name):
+    schema = SCHEMA[name]
+    if "enum" in schema:
+        assert SERVER[name].metadata["expected"] == f"one of {', '.join(schema['enum'])}"
+    elif schema["type"] in ("integer", "number"):
+        low, high = schema["minimum"], schema["maximum"]
+        values = [low - 1, low, low + 0.5, high, high + 1]
+        allowed = [False, True, schema["type"] == "number", True, False]
+        assert [server_accepts(name, value) for value in values] == allowed
+    else:
+        for kind, value in {"boolean": True, "string": "a", "array": ["a"], "number": 2}.items():
+            assert server_accepts(name, value) == (kind in schema["type"])
+
+
+def test_an_untrusted_workspace_sets_only_what_is_harmless():
+    restricted = MANIFEST["capabilities"]["untrustedWorkspaces"]["restrictedConfigurations"]
+    user_only = [name for name, schema in SCHEMA.items() if schema.get("scope") == "application"]
+    harmless = ["exclude", "ghostThreshold", "maxSuggestions", "mode", "smoothing", "typos"]
+    assert SCHEMA.keys() - {*restricted, *user_only} == {f"forewrite.{name}" for name in harmless}
+
+
+def test_editor_defaults_change_only_for_languages_that_are_on():
+    changed = {key.strip("[]") for key in MANIFEST["contributes"]["configurationDefaults"]}
+    assert changed == SCHEMA["forewrite.languages"]["default"].keys()
+
+
+def test_settings_and_commands_are_described():
+    manual = (REPOSITORY / "docs/vscode.md").read_text(encoding="utf-8")
+    for name, schema in SCHEMA.items():
+        assert schema.get("description") or schema.get("markdownDescription")
+        assert f"`{name}`" in manual
+    for command in MANIFEST["contributes"]["commands"]:
+        assert command["title"].rstrip("…") in manual
+
+
+def test_versions_are_the_projects_and_exact():
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert MANIFEST["version"] == project["version"]
+    for version in (MANIFEST["dependencies"] | MANIFEST["devDependencies"]).values():
+        assert re.fullmatch(r"\d+\.\d+\.\d+", version)
+    lock = json.loads((REPOSITORY / "editors/vscode/package-lock.json").read_bytes())
+    assert not [name for name, package in lock["packages"].items() if "resolved" in package]
