@@ -103,7 +103,11 @@ def _by_numbers(tables: dict[str, list[list[str]]]) -> Layout:
         rows = tables[layout.delimiter]
         return sum(len(row) > 1 and _is_number(row[layout.count]) for row in rows)
 
-    layout = max((Layout(each, end) for each in _DELIMITERS for end in (-1, 0)), key=counts)
+    def merit(layout: Layout) -> float:
+        # Spaces would also split a table of tabs, and hide a cell such as `about 12`.
+        return counts(layout) * (0.5 if layout.delimiter == _SPACES else 1)
+
+    layout = max((Layout(each, end) for each in _DELIMITERS for end in (-1, 0)), key=merit)
     rows = [row for row in tables[layout.delimiter] if row]
     if 2 * counts(layout) < len(rows) or not rows:
         raise ValueError("it is not a table with an n-gram and its count on each line")

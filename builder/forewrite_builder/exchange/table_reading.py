@@ -33,11 +33,13 @@ class TableReader:
         self.rows = 0
         self.too_long = 0
         self._divisor = divisor
+        self._sum = 0  # of the present file's counts
         self._indexes: dict[str, int] = {}
         self._words = [array("i") for _ in range(MAX_ORDER)]
         self._counts = [array("q") for _ in range(MAX_ORDER)]
 
     def read(self, label: str, pieces: Iterable[str]) -> None:
+        self._sum = 0
         lines = _lines(label, pieces)
         sample = list(islice(lines, SAMPLE_LINES))
         try:
@@ -61,6 +63,8 @@ class TableReader:
         ]
 
     def _add(self, cells: list[str], layout: Layout) -> None:
+        if len(cells) == 1:
+            raise ValueError("it lacks an n-gram or a count")
         if layout.text is not None:
             if len(cells) > len(layout.header):
                 raise ValueError("it has more columns than the header")
@@ -70,6 +74,9 @@ class TableReader:
             raise ValueError(f"the count {cells[layout.count][:40]!r} is not a whole number")
         if not ngram:
             raise ValueError("it has a count but no n-gram")
+        if count == self._sum and self.rows > 1 and ngram[-1].lower().rstrip(":") == "total":
+            return  # a spreadsheet's last row
+        self._sum += count
         count = (2 * count + self._divisor) // (2 * self._divisor)
         if count > MAX_COUNT:
             raise ValueError(f"the count is over the limit of {MAX_COUNT:,}; raise --divide")
