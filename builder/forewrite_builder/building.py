@@ -20,7 +20,6 @@ from forewrite_models.writing import remove_drafts, replacing, write_model
 
 # Below this many words, most of what a corpus has to teach occurs only once.
 SMALL_CORPUS = 100_000
-_BYTES_AN_NGRAM = 150  # at the peak of merging and pruning
 _APPLICATION_ID = slice(68, 72)  # in an SQLite file's header
 
 
@@ -90,7 +89,7 @@ def _weigh_and_prune(
         group = [text for text in texts if text.source.weight == weight]
         ngrams += sum(_count(pipeline, group, each, path, {}))
     pipeline.workers.rest()
-    pipeline.budget.require(ngrams * _BYTES_AN_NGRAM, "weighting or pruning to a size")
+    pipeline.budget.check_whole_model(ngrams)
 
     counts = _load(paths[0]) if weights == [1] else merge_counts([*map(_load, paths)], weights)
     if is_mixed and counting.max_words:

@@ -91,7 +91,7 @@ def encode(output: Path, block: Block, rules: Path) -> None:
         output,
         asdict(tally) | {"changed": tally.changed},
         stream=stream,
-        pairs=np.stack([stream[sampled], stream[sampled - 1]]),
+        pairs=np.stack([stream[sampled], stream[sampled - 1]], axis=1),
         line_lengths=line_lengths,
         bucket_starts=np.searchsorted(buckets[order], np.arange(BUCKETS + 1)),
         uses=uses,

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from forewrite_builder import counts, selection, shards
 from forewrite_builder.blocks import Block, Reading, read_blocks
@@ -91,7 +92,7 @@ class Pipeline:
         if not words.facts["has_words"]:
             raise ForewriteError("no words are left after cleaning and the minimum count")
         plan, counted = self._count_shards(blocks, vocabulary, min_counts)
-        writer = ModelWriter(connection, words.vocabulary(), order)
+        writer = ModelWriter(connection, words.batches(), order)
         writer.finish(*counts.append_shards(writer, counted, plan, words, min_counts), build)
         return writer.ngrams
 
@@ -108,8 +109,8 @@ class Pipeline:
             work.task(shards.plan_shards, store_list(samples, work), vocabulary, size)
         )
         tasks = [
-            work.task(shards.spread, block, sample, planned, words.boundary, len(min_counts))
-            for block, sample in zip(blocks, samples, strict=True)
+            work.task(shards.spread, group, planned, words.boundary, len(min_counts))
+            for group in shards.grouped(blocks, samples, self.budget.spread_size)
         ]
         spreads = store_list(list(workers.run("Sharding", tasks)), work)
         plan, limit = shards.Plan.load(planned), self.budget.max_positions(min_counts)
@@ -121,6 +122,7 @@ class Pipeline:
 
     def _read(self, text: Text) -> Iterator[Block]:
         for block in read_blocks(text.source, self.work, self.budget.block_size, text.reading):
+            self.budget.check_block(block.path.stat().st_size, text.source.name)
             if text.reading.size > _WORTH_A_POOL or text.reading.files > 100:
                 self.workers.start()
             yield block
@@ -167,9 +169,11 @@ def open_pipeline(
 ) -> Iterator[Pipeline]:
     """With a `target`, an interrupted run's work is kept for the next run with that target."""
     budget = Budget.of(resources)
+    # Arrow's own pool would keep a second store of freed memory beside numpy's.
+    pa.set_memory_pool(pa.system_memory_pool())
     with (
         work_folder(resources.work_dir, target) as work,
-        Workers(budget.jobs, resources.scheduler, work.path, progress) as workers,
+        Workers(budget, resources.scheduler, work.path, progress) as workers,
     ):
         try:
             yield Pipeline(work, workers, budget)

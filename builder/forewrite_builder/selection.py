@@ -14,7 +14,7 @@ from forewrite_builder.settings import Cleaning
 from forewrite_builder.strings import join_lines, lengths, split_lines
 
 Fates = NDArray[np.uint8]
-_LINES_AT_ONCE = 1 << 20
+_LINES_AT_ONCE = 1 << 21
 
 
 class Fate(IntEnum):
@@ -91,7 +91,7 @@ def _quartiles(surveys: list[Path]) -> tuple[int, int]:
 
 def _drop_duplicates(blocks: list[tuple[Path, Fates]]) -> None:
     """Keep the first of each line. Each pass takes a share of the hashes, to bound memory."""
-    passes = np.uint64(sum(len(fates) for _, fates in blocks) // (4 * _LINES_AT_ONCE) + 1)
+    passes = np.uint64(sum(len(fates) for _, fates in blocks) // _LINES_AT_ONCE + 1)
     for share in range(passes):
         seen = np.zeros(1, np.uint64)
         for surveyed, fates in blocks:

@@ -1,9 +1,10 @@
-"""Plans the shards, and sorts each block's positions into them on disk.
+"""Plans the shards, and sorts the blocks' positions into them on disk.
 
 A shard is a range of contexts, ordered by their last word and then by the word before it. Most
 shards hold several whole last words. A word too common for one shard has several to itself.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,10 @@ from forewrite_builder.array_files import ArrayFile, save_arrays
 from forewrite_builder.encoding import EncodedBlock
 from forewrite_builder.words import Words, listed
 from forewrite_models.arrays import Bools, Ints
+
+Group = list[tuple[Path, Path]]  # encoded blocks, each with the result of `sample_contexts`
+_ENOUGH_GROUPS = 64
+_SMALL_GROUP = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -45,10 +50,10 @@ class Plan:
 
 
 def sample_contexts(output: Path, block: Path, vocabulary: Path) -> None:
-    """Task: a block's word ids, and its sample of contexts in those ids."""
+    """Task: the word id of each of a block's forms, and its sample of contexts in those ids."""
     words, encoded = Words(vocabulary), EncodedBlock(block)
     ids = words.ids(encoded.strings("words"))
-    last, before = ids[encoded.read("pairs").reshape(2, -1)]
+    last, before = ids[encoded.read("pairs")].reshape(-1, 2).T
     save_arrays(output, ids=ids, contexts=last.astype(np.int64) * words.count + before)
 
 
@@ -83,17 +88,35 @@ def _cuts(contexts: Ints, size: int) -> Ints:
     return np.concatenate([contexts[size::size], common, common + 1])
 
 
-def spread(output: Path, block: Path, sample: Path, plan: Path, boundary: int, order: int) -> None:
-    """Task: for each position of a block, its word and those before, grouped by shard."""
+def grouped(blocks: Sequence[Path], samples: Sequence[Path], max_positions: int) -> list[Group]:
+    """Every shard reads from every group, so a large corpus needs groups of several blocks."""
+    sizes = [EncodedBlock(block).size("stream") for block in blocks]
+    wanted = min(max_positions, max(_SMALL_GROUP, sum(sizes) // _ENOUGH_GROUPS))
+    groups: list[Group] = []
+    filled = wanted
+    for block, sample, size in zip(blocks, samples, sizes, strict=True):
+        filled += size
+        if filled > wanted:
+            groups.append([])
+            filled = size
+        groups[-1].append((block, sample))
+    return groups
+
+
+def spread(output: Path, group: Group, plan: Path, boundary: int, order: int) -> None:
+    """Task: for each position of some blocks, its word and those before, grouped by shard."""
     layout = Plan.load(plan)
-    stream = ArrayFile(sample).read("ids").take(EncodedBlock(block).stream())
+    streams = (
+        ArrayFile(sample).read("ids").take(EncodedBlock(block).stream()[1:])
+        for block, sample in group
+    )
     # The padding is never read as a word: an n-gram stops growing at the first boundary.
-    padded = np.concatenate([np.full(order, boundary, np.int32), stream])
+    padded = np.concatenate([np.full(order + 1, boundary, np.int32), *streams])
     columns = [padded[order + 1 - back : len(padded) - back] for back in range(max(3, order))]
     shards = layout.shards_of(columns[1], columns[2])
     positions = np.argsort(shards, kind="stable")
     edges = np.searchsorted(
         shards.take(positions), np.arange(len(layout.starts) + 1, dtype=shards.dtype)
     )
-    grouped = {f"back{back}": columns[back].take(positions) for back in range(order)}
-    save_arrays(output, edges=edges, **grouped)
+    by_shard = {f"back{back}": columns[back].take(positions) for back in range(order)}
+    save_arrays(output, edges=edges, **by_shard)

@@ -1,7 +1,7 @@
 """Makes one vocabulary from the written forms of all blocks, a share of the words at a time."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,13 +14,11 @@ from forewrite_builder.encoding import BUCKETS
 from forewrite_builder.strings import Strings
 from forewrite_builder.work import WorkFolder
 from forewrite_builder.workers import Workers
-from forewrite_models import schema
 from forewrite_models.arrays import Bools, Ints
-from forewrite_models.errors import ForewriteError
 from forewrite_models.tokens import BOUNDARY, FIRST_WORD, UNKNOWN
 from forewrite_models.vocabulary import Vocabulary, choose_vocabulary
 
-_FORMS_A_TASK = 250_000
+_WORDS_A_BATCH = 50_000
 
 
 class Words(ArrayFile):
@@ -32,10 +30,14 @@ class Words(ArrayFile):
         self.boundary: int = self.facts["boundary"]
         self.unknown: int = self.facts["unknown"]
 
-    def vocabulary(self) -> Vocabulary:
-        words, forms = self.strings("words").to_pylist(), self.strings("forms").to_pylist()
+    def vocabulary(self, start: int = 0, stop: int | None = None) -> Vocabulary:
+        words, forms = (self.strings(name, start, stop).to_pylist() for name in ("words", "forms"))
         forms = [form or word for word, form in zip(words, forms, strict=True)]
-        return Vocabulary(words, forms, self.read("capitals").tolist())
+        return Vocabulary(words, forms, self.read("capitals", start, stop).tolist())
+
+    def batches(self) -> Iterator[Vocabulary]:
+        for start in range(0, self.count, _WORDS_A_BATCH):
+            yield self.vocabulary(start, min(start + _WORDS_A_BATCH, self.count))
 
     def ids(self, folded: Strings) -> Ints:
         """Each word's id, or that of UNKNOWN. The table that is hashed is the smaller one."""
@@ -60,9 +62,14 @@ def make_vocabulary(
     blocks: Path, min_count: int, max_words: int | None, work: WorkFolder, workers: Workers
 ) -> Path:
     forms = sum(ArrayFile(block).size("uses") for block in listed(blocks))
-    edges = np.linspace(0, BUCKETS, min(BUCKETS, forms // _FORMS_A_TASK + 1) + 1).astype(int)
+    edges = np.linspace(
+        0, BUCKETS, min(BUCKETS, forms // workers.budget.forms_a_task + 1) + 1
+    ).astype(int)
     tasks = (work.task(choose_words, blocks, min_count, *span) for span in pairwise(edges.tolist()))
     shares = store_list(list(workers.run("Choosing words", tasks)), work)
+    workers.budget.check_vocabulary(
+        sum(ArrayFile(share).size("counts") for share in listed(shares))
+    )
     return workers.run_here(work.task(number_words, shares, max_words))
 
 
@@ -108,10 +115,6 @@ def number_words(output: Path, shares: Path, max_words: int | None) -> None:
     is_kept = _commonest(np.asarray(pc.greater_equal(words, FIRST_WORD)), counts, max_words)
     counts[pc.index(words, UNKNOWN).as_py()] += counts[~is_kept].sum()
     words, order = words.filter(is_kept), order[is_kept]
-    if len(words) > schema.MAX_WORDS:
-        raise ForewriteError(
-            f"over {schema.MAX_WORDS:,} different words; raise --min-count, or set --max-words"
-        )
     forms = pa.concat_arrays([file.strings("forms") for file in files]).take(order)
     save_arrays(
         output,

@@ -11,20 +11,28 @@ from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
 
+from forewrite_builder.budget import Budget
 from forewrite_builder.progress import Progress
 from forewrite_builder.work import Interrupted, Task
+
+# Each task's arrays reuse the memory of the last, which saves a page fault for every 4 kB.
+_WORKER_ENVIRONMENT = {
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "OPENBLAS_NUM_THREADS": "1",
+}
 
 
 class Workers(ExitStack):
     """Runs tasks in this process until `start`, since a small job is over before a pool is up."""
 
     def __init__(
-        self, jobs: int, scheduler: str | None, folder: Path, progress: Progress | None
+        self, budget: Budget, scheduler: str | None, folder: Path, progress: Progress | None
     ) -> None:
         super().__init__()
         self.reused = 0  # tasks that an earlier run finished
-        self._jobs = jobs
-        self._scheduler = scheduler
+        self.budget = budget
         self._progress = progress or (lambda stage, done, total: None)
         self._seen: set[Path] = set()
         self._executor: Executor | None = None
@@ -32,9 +40,12 @@ class Workers(ExitStack):
             self._executor = self.enter_context(_cluster(scheduler, folder))
 
     def start(self) -> None:
-        if self._executor is None and self._jobs > 1:
+        if self._executor is None and self.budget.jobs > 1:
+            for name in _WORKER_ENVIRONMENT.keys() - os.environ.keys():
+                os.environ[name] = _WORKER_ENVIRONMENT[name]
+                self.callback(os.environ.pop, name)
             context = multiprocessing.get_context("spawn")
-            pool = ProcessPoolExecutor(self._jobs, context, initializer=_follow_parent)
+            pool = ProcessPoolExecutor(self.budget.jobs, context, initializer=_follow_parent)
             self.callback(pool.shutdown, cancel_futures=True)
             self._executor = pool
 

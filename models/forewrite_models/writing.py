@@ -3,7 +3,7 @@
 import glob
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,7 +11,6 @@ from pathlib import Path
 from uuid import uuid4
 
 import numpy as np
-import sqlite_utils
 
 from forewrite_models import schema
 from forewrite_models.arrays import Ints
@@ -100,24 +99,26 @@ def _paginate(
 class ModelWriter:
     """Fills an empty database: shards in the order of their words, then `finish`."""
 
-    def __init__(self, connection: sqlite3.Connection, vocabulary: Vocabulary, order: int) -> None:
-        if len(vocabulary) > schema.MAX_WORDS:
-            raise ForewriteError(f"over {schema.MAX_WORDS:,} different words; raise --min-count")
+    def __init__(
+        self, connection: sqlite3.Connection, vocabulary: Iterable[Vocabulary], order: int
+    ) -> None:
+        """`vocabulary` comes in consecutive parts, so that a large one need not be held whole."""
         self._connection = connection
-        self._words = len(vocabulary)
+        self._words = 0
         self._ids_used = [0] * order
         self.ngrams = [0] * order
-        connection.executescript(";".join(schema.tables(order).values()))
-        connection.executemany(
-            "INSERT INTO words VALUES (?1, ?2, nullif(?3, ?2), ?4)",
-            zip(
-                range(self._words),
-                vocabulary.words,
-                vocabulary.forms,
-                vocabulary.capitals,
-                strict=True,
-            ),
-        )
+        connection.executescript(";".join(["BEGIN", *schema.tables(order).values()]))
+        for part in vocabulary:
+            ids = range(self._words, self._words + len(part))
+            self._words = ids.stop
+            if self._words > schema.MAX_WORDS:
+                raise ForewriteError(
+                    f"over {schema.MAX_WORDS:,} different words; raise --min-count"
+                )
+            connection.executemany(
+                "INSERT INTO words VALUES (?1, ?2, nullif(?3, ?2), ?4)",
+                zip(ids, part.words, part.forms, part.capitals, strict=True),
+            )
 
     def add_shard(self, packed: Sequence[Pages]) -> None:
         ids_before = list(self._ids_used)
@@ -130,6 +131,8 @@ class ModelWriter:
 
     def finish(self, unigrams: Level, spectra: Ints, build: Mapping[str, object]) -> None:
         """`build` says how the model was made, in anything that JSON can hold."""
+        import sqlite_utils  # slow to import, and of no use to workers that only pack rows
+
         zero = np.zeros(1, np.int64)
         entries = (unigrams.first, unigrams.count, unigrams.adjusted)
         self._insert(0, _paginate(zero, zero, zero, entries, self._words), 0, 0)
@@ -198,6 +201,6 @@ def model_bytes(counts: Counts, build: Mapping[str, object]) -> bytes:
 
 
 def _write(counts: Counts, connection: sqlite3.Connection, build: Mapping[str, object]) -> None:
-    writer = ModelWriter(connection, counts.vocabulary, len(counts.levels))
+    writer = ModelWriter(connection, [counts.vocabulary], len(counts.levels))
     writer.add_shard(pack_shard(counts.levels[1:], len(counts.vocabulary)))
     writer.finish(counts.levels[0], counts.spectra, build)

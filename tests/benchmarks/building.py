@@ -1,11 +1,5 @@
-"""Build time and peak memory, beside KenLM's `lmplz` and `build_binary` from PATH.
+"""Build time and peak memory, beside KenLM's `lmplz` and `build_binary` from PATH."""
 
-    python -m tests.benchmarks.building CORPUS... [--large 500] [--runs 3]
-
-A CORPUS is an unpacked .txt file with one paragraph a line, or a folder of them.
-"""
-
-import argparse
 import hashlib
 import json
 import os
@@ -27,7 +21,7 @@ FOREWRITE = [Path(sys.executable).with_name("forewrite")]
 MB = 1 << 20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Cost:
     seconds: float
     cpu_seconds: float
@@ -107,8 +101,8 @@ def contents_digest(model):
     return digest.hexdigest()
 
 
-def beside_kenlm(files, folder, runs=1):
-    """The fastest run of each, taken in turns. KenLM's is None if it is not on PATH."""
+def report_beside_kenlm(files, folder, runs):
+    """Prints the fastest run of each, taken in turns, and returns the model."""
     has_kenlm = shutil.which("lmplz") and shutil.which("build_binary")
     model, tokens = folder / "corpus.db", folder / "tokens.txt"
     if has_kenlm:
@@ -119,60 +113,25 @@ def beside_kenlm(files, folder, runs=1):
         if has_kenlm:
             theirs.append(kenlm(tokens, folder))
     words, ngrams = figures(model)
-    return {
-        "words": words,
-        "ngrams": ngrams,
-        "model": model,
-        "forewrite": min(ours, key=lambda cost: cost.seconds),
-        "kenlm": min(theirs, key=lambda cost: cost.seconds, default=None),
-    }
+    print(f"{words:,} words, {sum(ngrams):,} n-grams, {model.stat().st_size:,} bytes")
+    print(f"forewrite build: {min(ours)}, {min(ours).seconds / words * 1e9:.0f} ns a word")
+    print(f"lmplz + build_binary: {min(theirs, default='not on PATH')}")
+    if theirs:
+        print(f"{min(theirs).seconds / min(ours).seconds:.2f} times as fast", flush=True)
+    return model
 
 
-def at_scale(files, folder, words, memory="1G", other=("--memory", "600M", "--jobs", "1")):
-    """Builds a tenth of `words` generated words and then all, and again with `other` options."""
-
-    results = []
+def report_at_scale(files, folder, words):
+    """Builds a tenth of `words` generated words and then all of them, each under two caps."""
+    text, model = folder / "generated.txt", folder / "generated.db"
     for size in (words // 10, words):
-        text, model = folder / "generated.txt", folder / "generated.db"
         generate(files, size, text)
-        cost = build([text], model, "--memory", memory)
-        read, ngrams = figures(model)
-        result = {"words": read, "ngrams": ngrams, "cost": cost, "bytes": model.stat().st_size}
-        if other:
-            digest = contents_digest(model)
-            result["other_cost"] = build([text], model, *other)
-            result["identical"] = contents_digest(model) == digest
-        results.append(result)
-    return results
-
-
-def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("corpus", nargs="+", type=Path)
-    parser.add_argument("--runs", type=int, default=1, help="0 skips the comparison with KenLM")
-    parser.add_argument("--large", type=int, metavar="MILLIONS", help="also build generated words")
-    parser.add_argument("--scratch", type=Path, help="a folder on disk; 500M words need 25 GB")
-    arguments = parser.parse_args()
-    files = corpus_files(arguments.corpus)
-    with tempfile.TemporaryDirectory(dir=arguments.scratch) as scratch:
-        if arguments.runs:
-            result = beside_kenlm(files, Path(scratch), arguments.runs)
-            ours, theirs = result["forewrite"], result["kenlm"]
-            print(f"{result['words']:,} words, {sum(result['ngrams']):,} n-grams")
-            print(f"forewrite build: {ours}")
-            print(f"lmplz + build_binary: {theirs or 'not on PATH'}")
-            if theirs:
-                print(f"{theirs.seconds / ours.seconds:.2f} times as fast", flush=True)
-        if arguments.large:
-            for result in at_scale(files, Path(scratch), arguments.large * 1_000_000):
-                cost, words = result["cost"], result["words"]
-                print(f"{words:,} generated words, n-grams {result['ngrams']}")
-                print(f"  --memory 1G: {cost}, {cost.seconds / words * 1e9:.0f} ns a word")
-                print(f"  --memory 600M --jobs 1: {result['other_cost']}")
-                print(f"  identical contents: {result['identical']}, {result['bytes']:,} bytes")
-
-
-if __name__ == "__main__":
-    main()
+        digests = set()
+        for options in (["--memory", "1G"], ["--memory", "600M", "--jobs", "1"]):
+            cost = build([text], model, *options)
+            read, ngrams = figures(model)
+            digests.add(contents_digest(model))
+            pace = f"{cost.seconds / read * 1e9:.0f} ns a word"
+            print(f"{read:,} generated words, {' '.join(options)}: {cost}, {pace}", flush=True)
+        print(f"  n-grams {ngrams}, {model.stat().st_size:,} bytes")
+        print(f"  identical contents: {len(digests) == 1}", flush=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from forewrite_builder import budget, counts, encoding, inputs, words
+from forewrite_builder import budget, counts, encoding, inputs, shards, words
 from forewrite_models.counting import count_paragraphs
 from forewrite_models.writing import write_model
 from tests.builder.pipeline.models import contents
@@ -31,7 +31,9 @@ def in_pieces(run, monkeypatch):
     monkeypatch.setattr(budget, "_LARGEST_BLOCK", 4000)
     monkeypatch.setattr(budget, "_LARGEST_SHARD", 300)
     monkeypatch.setattr(encoding, "PAIR_SAMPLING", 8)
-    monkeypatch.setattr(words, "_FORMS_A_TASK", 200)
+    monkeypatch.setattr(budget, "_MOST_FORMS", 200)
+    monkeypatch.setattr(words, "_WORDS_A_BATCH", 50)
+    monkeypatch.setattr(shards, "_SMALL_GROUP", 3000)
 
     def in_pieces(text, min_counts):
         options = "--order", len(min_counts), "--min-count", ",".join(map(str, min_counts))
