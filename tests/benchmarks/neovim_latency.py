@@ -1,15 +1,8 @@
-"""Times each key in a real Neovim, until the screen shows the server's ghost text.
+"""Times each key in a real Neovim, until the screen shows the server's ghost text."""
 
-python -m tests.benchmarks.neovim_latency TEXT_FILE
-"""
-
-import json
-import statistics
 import tempfile
 import time
 from pathlib import Path
-
-import click
 
 from tests.editors.neovim.driver import Neovim
 
@@ -53,22 +46,3 @@ def _time_key(nvim, character):
     elapsed = time.perf_counter() - started
     nvim.settle()
     return elapsed * 1000, message.args[0]
-
-
-@click.command(help=__doc__)
-@click.argument("text_file", type=click.File(encoding="utf-8-sig"))
-@click.option("--keys", default=2000, show_default=True, help="How many characters to type.")
-def main(text_file, keys):
-    timings = key_to_ghost_milliseconds(text_file.read(keys))
-    if len(timings) < 2:
-        raise click.ClickException("Too little ghost text was shown. Give a longer English text.")
-    figures = {
-        "keys_with_ghost_text": len(timings),
-        "median_ms": round(statistics.median(timings), 2),
-        "p99_ms": round(statistics.quantiles(timings, n=100, method="inclusive")[98], 2),
-    }
-    click.echo(json.dumps(figures))
-
-
-if __name__ == "__main__":
-    main()

@@ -51,7 +51,8 @@ def start(launch, model, project):
     """Starts Neovim with the small model, and waits until a file is served."""
 
     def start(options="", *, init="", file="notes.md", folder=project):
-        settings = f"models = {{ [[{model}]] }}, ghostThreshold = 0.2, {options}"
+        # With so low a threshold, a phrase runs to its end however the ranker is fitted.
+        settings = f"models = {{ [[{model}]] }}, ghostThreshold = 0.02, {options}"
         setup = f"require('forewrite').setup({{ {settings} }})"
         editor = launch("\n".join([ADD_PLUGIN, LITERAL_TABS, init, setup]), folder=folder)
         if file:

@@ -49,16 +49,19 @@ class Neovim:
         variables = [f"{name}={value}" for name, value in environment(home).items()]
         # pynvim starts its child with neither a folder nor an environment of our choosing.
         launch = ["env", "-i", *variables, "sh", "-c", 'cd "$0" && exec "$@"', str(folder)]
-        self.api = pynvim.attach("child", argv=[*launch, executable, "--embed", "-n", *arguments])
+        # A hit-enter prompt would block every call until a key is pressed.
+        options = ["--embed", "-n", "--cmd", "set messagesopt=wait:0,history:500"]
+        self.api = pynvim.attach("child", argv=[*launch, executable, *options, *arguments])
         self._pid = self.api.call("getpid")
         self.api.ui_attach(COLUMNS, ROWS, ext_linegrid=True)
+        self.wait_for(lambda: self.lua("return vim.v.vim_did_enter"))
 
     def close(self):
         os.kill(self._pid, 9)  # Its servers leave when their input closes.
         self.api.close()
 
     def lua(self, code, *arguments):
-        """Fails, and does not hang, if Neovim is stuck at a prompt."""
+        """Fails, and does not hang, if Neovim is stuck."""
         watchdog = threading.Timer(PATIENCE_SECONDS, os.kill, (self._pid, 9))
         watchdog.start()
         try:
@@ -136,9 +139,6 @@ class Neovim:
 
     @property
     def messages(self):
-        """The history of messages, after dismissing a hit-enter prompt as a user would."""
-        if self.api.api.get_mode() == {"mode": "r", "blocking": True}:
-            self.send("<Esc>")
         return self.lua("return vim.fn.execute('messages')").strip()
 
     @property

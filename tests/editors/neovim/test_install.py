@@ -50,20 +50,17 @@ def test_the_manuals_runtime_path_line(launch, clone, notes):
 
 def test_the_manuals_vim_pack_lines(launch, clone, notes):
     nvim = launch(documented_lines("vim.pack.add"), notes)
-    nvim.wait_for(lambda: nvim.lua("return vim.v.vim_did_enter"))
     assert_works_unconfigured(nvim)
 
 
 def test_setup_loads_the_plugin_after_start_up(launch, notes):
     nvim = launch("", notes)
-    nvim.wait_for(lambda: nvim.lua("return vim.v.vim_did_enter"))
     nvim.lua(f"{ADD_PLUGIN} require('forewrite').setup()")
     assert_works_unconfigured(nvim)
 
 
 def test_the_help_covers_every_command_and_its_tags_are_current(launch, tmp_path):
     nvim = launch(ADD_PLUGIN)
-    nvim.wait_for(lambda: nvim.lua("return vim.v.vim_did_enter"))
     shutil.copy(PLUGIN / "doc" / "forewrite.txt", tmp_path)
     nvim.lua("vim.cmd.helptags(...)", str(tmp_path))
     assert (tmp_path / "tags").read_text() == (PLUGIN / "doc" / "tags").read_text()

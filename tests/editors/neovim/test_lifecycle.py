@@ -18,10 +18,9 @@ def completes(nvim):
     return bool(ending.strip())
 
 
-def health(nvim):
+def expect_in_health(nvim, text):
     nvim.command("checkhealth forewrite")
-    nvim.wait_for(lambda: nvim.lua("return vim.bo.filetype") == "checkhealth")
-    return nvim.text
+    nvim.wait_for(lambda: text in nvim.text)
 
 
 def kill_server(nvim):
@@ -106,11 +105,11 @@ def test_a_buffer_is_served_through_renames_and_reloads(start):
         assert completes(nvim), command
 
 
-def test_status_and_health_name_the_model_and_its_problems(start, model):
+def test_status_and_health_name_the_model(start, model):
     nvim = start()
     nvim.command("Forewrite status")
     assert nvim.messages.endswith(f"Forewrite: on; models: {model.stem}; workspace: ~/project")
-    assert str(model) in health(nvim)
+    expect_in_health(nvim, str(model))
 
 
 def test_settings_reach_the_server_and_a_new_setup_applies(start, model):
@@ -144,7 +143,7 @@ def test_a_missing_server_is_reported_once_and_typing_works(start):
     assert nvim.text == "\n\nweather p\t"
     assert nvim.messages == "Forewrite: no-such-ls was not found. See :checkhealth forewrite"
     assert nvim.status == "failed"
-    assert "pipx install" in health(nvim)
+    expect_in_health(nvim, "pipx install")
 
 
 def test_a_server_that_cannot_start_is_reported_with_its_reason(start):
@@ -152,7 +151,7 @@ def test_a_server_that_cannot_start_is_reported_with_its_reason(start):
     nvim.command("edit a.md")
     nvim.wait_for(lambda: nvim.status == "failed")
     assert nvim.messages == "Forewrite: the server did not start. See :checkhealth forewrite"
-    assert "No module named 'no_such_module'" in health(nvim)
+    expect_in_health(nvim, "No module named 'no_such_module'")
 
 
 def test_a_server_killed_while_typing_comes_back(nvim):

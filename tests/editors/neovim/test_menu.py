@@ -61,6 +61,25 @@ def test_it_is_an_ordinary_source_for_lsp_completion(nvim):
     assert nvim.text == "we saw the candle"
 
 
+def test_the_completion_key_also_shows_another_servers_items(nvim):
+    nvim.lua("""
+        local answers = {
+          initialize = { capabilities = { completionProvider = {} } },
+          ['textDocument/completion'] = { { label = 'candelabra' } },
+        }
+        local function request(method, _, reply)
+          vim.schedule(function() reply(nil, answers[method]) end)
+          return true
+        end
+        local function ignore() end
+        local server = { request = request, notify = ignore, is_closing = ignore }
+        vim.lsp.start({ name = 'other', cmd = function() return server end })
+    """)
+    nvim.type("we saw the cand")
+    nvim.press(OMNI)
+    assert {"candle", "candelabra"} <= set(nvim.wait_for(lambda: nvim.menu))
+
+
 def test_menu_mode_opens_by_itself_and_tab_takes_a_word(menu_mode):
     nvim = menu_mode
     nvim.type("we saw the ")

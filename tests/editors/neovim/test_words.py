@@ -13,13 +13,6 @@ def listed(nvim):
     return {word: kind for word, kind, _ in rows}
 
 
-@pytest.fixture
-def start(start):
-    """With messages kept off the screen, where a long one would wait for a key."""
-    keep_messages = "vim.opt.messagesopt = 'wait:0,history:500'"
-    return lambda *options, init="", **rest: start(*options, init=f"{keep_messages} {init}", **rest)
-
-
 def test_blocking_the_suggested_word_and_allowing_it_again(start):
     nvim = start(init="vim.keymap.set('i', '<C-b>', '<Plug>(forewrite-block)')")
     nvim.press("i")

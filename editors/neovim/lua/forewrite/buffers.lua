@@ -13,6 +13,10 @@ local UNNAMED = 'file://'
 ---@type table<integer, {uri: string, filetype: string}>
 local opened = {}
 
+local function describe(buf)
+  return { uri = vim.uri_from_bufnr(buf), filetype = vim.bo[buf].filetype }
+end
+
 local function is_wanted(buf)
   if not config.enabled or (vim.bo[buf].buftype ~= '' and vim.b[buf].forewrite == nil) then
     return false
@@ -74,7 +78,7 @@ function M.sync(buf)
   elseif not is_wanted(buf) then
     return opened[buf] and M.detach(buf)
   end
-  local document = { uri = vim.uri_from_bufnr(buf), filetype = vim.bo[buf].filetype }
+  local document = describe(buf)
   if servers.list(buf)[1] and vim.deep_equal(opened[buf], document) then
     return menu.configure(buf)
   end
@@ -105,6 +109,7 @@ end
 
 --- Runs when the buffer's server is ready.
 function M.on_attach(buf)
+  opened[buf] = describe(buf)
   local group = vim.api.nvim_create_augroup('forewrite.buffer', { clear = false })
   vim.api.nvim_clear_autocmds({ group = group, buffer = buf })
   local function on(events, callback)

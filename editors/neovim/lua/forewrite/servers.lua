@@ -77,9 +77,9 @@ local function spawn(dispatchers)
   local rpc
   local function exited(code, signal)
     vim.schedule(function()
-      on_exit(rpc, code ~= 0 or signal ~= 0)
       -- Told of a crash, Neovim would prompt in the middle of a sentence.
       dispatchers.on_exit(0, 0)
+      on_exit(rpc, code ~= 0 or signal ~= 0)
     end)
   end
   rpc = vim.lsp.rpc.start(config.cmd, vim.tbl_extend('force', dispatchers, { on_exit = exited }))
@@ -117,6 +117,8 @@ function M.get(workspace)
     root_dir = workspace.indexed and workspace.folder or nil,
     init_options = config.settings,
     settings = { forewrite = config.settings },
+    -- Pushed settings apply in order. If the server asked for them, a save could overtake a pause.
+    capabilities = { workspace = { configuration = false } },
     handlers = handlers,
     get_language_id = function(_, filetype)
       local first = filetype:match('^[^.]*')
