@@ -54,6 +54,9 @@ class Lexicon:
         known = self._chunks.get
         return b"".join([known(chunk) or self._encode_chunk(chunk) for chunk in text.split()])
 
+    def folded_tokens(self, ids: Ints) -> list[str]:
+        return list(map(self.tokens.__getitem__, self.folded[ids].tolist()))
+
     def with_prefix(self, prefix: str) -> Ints:
         """The ids of the folded words that start with a folded prefix."""
         start = bisect_left(self._sorted_words, prefix)

@@ -13,6 +13,7 @@ from forewrite_models.ranking.corrections import corrections, without_misspellin
 from forewrite_models.ranking.mixture import Mixture
 from forewrite_models.ranking.recall import Recall
 from forewrite_models.ranking.situation import Candidate, Situation, fold_prefix
+from forewrite_models.ranking.word_vectors import WINDOW
 from forewrite_models.schema import MAX_ORDER
 from forewrite_models.tokens import normalise
 from forewrite_models.written_form import cased, continuing, in_document_spelling
@@ -24,8 +25,6 @@ _SUSPECT_BELOW = 5e-5
 _MOST_CORRECTIONS = 5
 
 _MAX_PHRASE_WORDS = 6
-# A wrong last word spoils the one-key accept of a whole phrase.
-_PHRASE_CAUTION = 1.1
 
 
 class Suggestion(NamedTuple):
@@ -68,8 +67,9 @@ class Prediction:
         lexicon, before = sources.lexicon, surroundings.before
         recall = Recall(lexicon, sources.elsewhere, before, surroundings.after, sources.counts)
         context = [lexicon.tokens[i] for i in before[1 - MAX_ORDER :].tolist()]
-        self.situation = Situation(context, sources.mixture, recall, sources.added)
-        self._ghost: tuple[str, str] | None = None  # the first word shown, and what follows it
+        folded = lexicon.folded_tokens(before[-WINDOW:])
+        self.situation = Situation(context, folded, sources.mixture, recall, sources.added)
+        self._ghost: tuple[str, str] | None = None  # the first word on show, and the whole
 
     def menu(self, typed: str, limit: int, typos: bool) -> list[Suggestion]:
         candidates, mass = self._completions(typed, limit)
@@ -94,17 +94,17 @@ class Prediction:
     def ghost(self, typed: str, threshold: float) -> str | None:
         """What is typed, and as much more as is likely enough."""
         if self._ghost:
-            word, rest = self._ghost
+            word, phrase = self._ghost
             # What is on show stays for as long as it fits, so that the display is steady.
-            if (word + rest).startswith(typed) and typed != word + rest and len(typed) <= len(word):
-                return word + rest
+            if word.startswith(typed) and typed != phrase:
+                return phrase
         self._ghost = None
         if not (found := self._confident(typed, threshold)):
             return None
         word, probability = found
         phrase, prediction, last = word, self, word
         for _ in range(_MAX_PHRASE_WORDS - 1):
-            needed = threshold * _PHRASE_CAUTION / probability
+            needed = threshold / probability
             if needed >= 1 or self.surroundings.slot.tail.strip():
                 break
             prediction = prediction._after(last)
@@ -112,7 +112,9 @@ class Prediction:
                 break
             last, probability = found[0], probability * found[1]
             phrase += " " + last
-        self._ghost = word, phrase[len(word) :]
+        if len(phrase) < len(typed) + 2:  # one letter is as quick to type as to accept
+            return None
+        self._ghost = word, phrase
         return phrase
 
     def _confident(

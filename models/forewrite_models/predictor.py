@@ -26,7 +26,7 @@ __all__ = ["Ghost", "Menu", "Options", "Predictor", "Suggestion", "WordRules"]
 class Options:
     smoothing: SmoothingName = DEFAULT_SMOOTHING
     limit: int = 10
-    ghost_threshold: float = 0.5
+    ghost_threshold: float = 0.45
     typos: bool = True
 
 
@@ -148,10 +148,8 @@ class Predictor:
                     counts[word_id] = max(0, counts[word_id] - 1)
         counts[: len(lent_counts)] += lent_counts
 
-        recent, following = (
-            [lexicon.tokens[i] for i in lexicon.folded[ids].tolist()]
-            for ids in (surroundings.before[-EVIDENCE_TOKENS:], surroundings.after[:60])
-        )
+        recent = lexicon.folded_tokens(surroundings.before[-EVIDENCE_TOKENS:])
+        following = lexicon.folded_tokens(surroundings.after[: EVIDENCE_TOKENS // 2])
         mixture = self._weigher.mixture(recent, following)
         return Sources(
             lexicon, mixture, elsewhere, counts, self._added, self._is_offered, self._adviser

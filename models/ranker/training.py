@@ -7,6 +7,7 @@ import numpy as np
 
 from forewrite_models.arrays import Floats, Ints
 from forewrite_models.ranking.ranker import Ranker
+from ranker.adam import Adam, schedule
 from ranker.recording import Questions
 
 _HIDDEN = (64, 32)
@@ -25,8 +26,7 @@ def train(questions: Questions, epochs: int, seed: int, hidden: Sequence[int] = 
         scale = (2 / inputs) ** 0.5 * (outputs > 1)
         parameters.append(chance.normal(0, scale, (inputs, outputs)).astype(np.float32))
         parameters.append(np.zeros(outputs, np.float32))
-    momenta = [np.zeros_like(p) for p in parameters]
-    variances = [np.zeros_like(p) for p in parameters]
+    adam = Adam(parameters, _WEIGHT_DECAY)
 
     starts = np.cumsum(questions.sizes) - questions.sizes
     order = np.concatenate([chance.permutation(len(starts)) for _ in range(epochs)])
@@ -38,12 +38,7 @@ def train(questions: Questions, epochs: int, seed: int, hidden: Sequence[int] = 
         logs = questions.logs[rows].astype(np.float32)
         scaled = (logs.clip(low, high) - mean) / spread
         gradients = _gradients(parameters, scaled, logs[:, 0], sizes, questions.answers[batch])
-        rate = _LEARNING_RATE * min(step / 100, 1 - step / len(batches))
-        for i, gradient in enumerate(gradients):
-            momenta[i] += 0.1 * (gradient - momenta[i])
-            variances[i] += 0.01 * (gradient**2 - variances[i])
-            direction = momenta[i] / (np.sqrt(variances[i]) + 1e-7)
-            parameters[i] -= rate * (direction + _WEIGHT_DECAY * parameters[i])
+        adam.step(gradients, _LEARNING_RATE * schedule(step, len(batches)))
 
     # The scaling of the inputs is folded into the first layer.
     parameters[1] -= (mean / spread) @ parameters[0]

@@ -117,9 +117,8 @@ def time_launches(runs=10):
     empty = [sys.executable, "-c", EMPTY_SERVER]
     turns = [(first_suggestion(SERVER), first_suggestion(empty), suggest()) for _ in range(runs)]
     ours, theirs, command = map(statistics.median, zip(*turns, strict=True))
-    print(
-        f"Launch to first suggestion: {ours:.2f} s; empty pygls {theirs:.2f} s ({ours / theirs:.2f}x)"
-    )
+    print(f"An empty pygls server's first answer: {theirs:.2f} s")
+    print(f"Launch to first suggestion: {ours:.2f} s ({ours / theirs:.2f}x)")
     print(f"forewrite suggest from a cold start: {command:.2f} s", flush=True)
 
 

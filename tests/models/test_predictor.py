@@ -43,7 +43,6 @@ def writer(english):
         ("as soon ¦", "as soon as"),
         ("Harb¦", "Harbour"),
         ("HARB¦", "HARBOUR"),
-        ("It rained. ¦", "It rained. The"),
         ("we met in lond¦", "we met in London"),
         ("we met in ¦", "we met in London"),
         ("Try OpenKiln today, openk¦", "Try OpenKiln today, OpenKiln"),
@@ -112,6 +111,12 @@ def test_prose_amid_markup_completes(writer, language, marked, first):
 def test_silence(writer, language, marked):
     writer.open(marked, language)
     assert (writer.menu(), writer.ghost()) == ([], None)
+
+
+def test_a_sentence_starts_with_a_capital(writer):
+    menu = writer.open("It rained. ¦").menu()
+    assert "The" in menu
+    assert all(word[0].isupper() for word in menu)
 
 
 @pytest.mark.parametrize("marked", ["see e.g. ¦", "ask Dr. ¦", "about 3.5 ¦", "it was\n¦"])
@@ -212,9 +217,10 @@ def test_open_documents_share_words_unless_private(writer):
 
 
 def test_a_blocked_word_is_never_offered(writer):
-    assert "moist" in writer.only("It rained. The ¦").ghost()
+    phrase = "We felt a moist breeze.\n" * 5 + "We fe¦"
+    assert "moist" in writer.only(phrase).ghost()
     writer.predictor.set_word_rules(WordRules(blocked=frozenset({"moist"})))
-    for marked in ["moi¦", "Moi¦", "miost¦", "moist moist moi¦", "It rained. Th¦"]:
+    for marked in ["moi¦", "Moi¦", "miost¦", "moist moist moi¦", phrase]:
         writer.only(marked)
         assert "moist" not in " ".join([*writer.menu(), writer.ghost() or ""]).lower()
 

@@ -10,10 +10,11 @@ from forewrite_models.arrays import Floats
 from forewrite_models.ranking.mixture import Mixture
 from forewrite_models.ranking.ranker import CANDIDATE_FLOORS, FLOORS, load_ranker
 from forewrite_models.ranking.recall import Recall
+from forewrite_models.ranking.word_vectors import load_vectors
 from forewrite_models.smoothing import best_ids
 from forewrite_models.tokens import BOUNDARY, fold, is_word
 
-_FROM_MODELS = 12
+_FROM_MODELS = 16
 _FROM_LIGHTER_MODELS = 5
 _FROM_DOCUMENTS = 6
 _MODEL_FEATURES = 6
@@ -39,14 +40,20 @@ class Evidence:
 
 class Situation:
     def __init__(
-        self, context: Sequence[str], mixture: Mixture, recall: Recall, added: dict[str, str]
+        self,
+        context: Sequence[str],
+        folded: Sequence[str],
+        mixture: Mixture,
+        recall: Recall,
+        added: dict[str, str],
     ) -> None:
-        """From the last tokens as written, and the writer's added words by their folded form."""
+        """From the last few tokens as written, more of them folded, and the added words."""
         self.mixture = mixture
         self.recall = recall
         self.added = added
-        folded = [fold(token) for token in context]
         self.expectations = [source.expect(folded) for source, _ in mixture]
+        has_vectors = any(source.has_vectors for source, _ in mixture)
+        self._context_vector = load_vectors().context(folded) if has_vectors else None
         # A bracket or a dash may come before a sentence's first word.
         previous = [token for token in context if token not in ("(", "--")] or [BOUNDARY]
         self.starts_sentence = previous[-1] == BOUNDARY
@@ -95,6 +102,7 @@ class Situation:
             self.mixture[0][0].tokens if heaviest else 0,
             max(0, 1 - learned) if heaviest else 0,
             learned,
+            self._context_vector is not None,
             self.starts_sentence,
             typed[:1].isupper() and not self.starts_sentence,
             self.follows_capital,
@@ -139,6 +147,10 @@ class Situation:
         recalled = self.recall.evidence(words)
         strength = np.array([1.5 if form else 0.01 for form in forms])
         capitals = recalled.capitals(np.array(model_capitals), strength)
+        if self._context_vector is None:
+            liking = share = capitals * 0
+        else:
+            liking, share = load_vectors().judge(self._context_vector, words)
         modelled = columns[1] + columns[1 + _MODEL_FEATURES]
         columns[0] = self.recall.model_share * modelled + recalled.probability
         columns[1 + 2 * _MODEL_FEATURES : len(CANDIDATE_FLOORS) - 2] = [
@@ -148,6 +160,8 @@ class Situation:
             recalled.topic,
             *recalled.follows,
             *recalled.related,
+            liking,
+            share,
             capitals,
             1 - capitals,
         ]

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from forewrite_models.arrays import Floats, Ints
-from forewrite_models.model import Model
+from forewrite_models.model import SHIPPED_MODEL, Model
 from forewrite_models.ranking.typos import Speller
 from forewrite_models.smoothing import SMOOTHINGS, SmoothingName, Step
 from forewrite_models.tokens import BOUNDARY
@@ -40,6 +40,7 @@ class Source:
         self.model = model
         self.smoothing = SMOOTHINGS[smoothing](model)
         self.is_learned = is_learned  # from the writer's own text
+        self.has_vectors = model.path == SHIPPED_MODEL
         self.is_familiar = lru_cache(1 << 12)(self._is_familiar)
         self._ending_lift = lru_cache(1 << 8)(self._find_ending_lift)
 
