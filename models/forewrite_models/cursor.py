@@ -48,13 +48,6 @@ class Surroundings:
         return not any(map(str.isalpha, self.prose))
 
     @cached_property
-    def text(self) -> str:
-        """The last few paragraphs before the word, markup and all."""
-        document, line = self.slot.document, self.slot.line
-        earlier = document.lines[document.reach(line, -_NEAR) : line]
-        return "\n".join([*(text[-_NEAR:] for text in earlier), self.slot.head])
-
-    @cached_property
     def apostrophe(self) -> str:
         """The one that the writer used last, or failing that, uses next."""
         document, line = self.slot.document, self.slot.line

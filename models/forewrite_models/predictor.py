@@ -26,7 +26,7 @@ __all__ = ["Ghost", "Menu", "Options", "Predictor", "Suggestion", "WordRules"]
 class Options:
     smoothing: SmoothingName = DEFAULT_SMOOTHING
     limit: int = 10
-    ghost_threshold: float = 0.45
+    ghost_threshold: float = 0.42
     typos: bool = True
 
 
