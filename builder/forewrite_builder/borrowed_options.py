@@ -1,10 +1,20 @@
-"""Gives a command single options out of the builder's groups, so that each is defined once."""
+"""Single options that several commands take, most of them out of the builder's groups."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import click
 
 from forewrite_builder.options import cleaning_options, counting_options, resource_options
+
+model_output = click.option(
+    "--output",
+    "-o",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="MODEL",
+    help="The model to write.",
+)
 
 
 def borrow(*names: str) -> Callable[[click.Command], click.Command]:

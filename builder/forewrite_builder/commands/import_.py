@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from forewrite_builder import options
-from forewrite_builder.borrowed_options import borrow
+from forewrite_builder.borrowed_options import borrow, model_output
 
 EXAMPLES = """\b
 Examples:
@@ -25,14 +25,7 @@ Examples:
     required=True,
     type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
 )
-@click.option(
-    "--output",
-    "-o",
-    required=True,
-    type=click.Path(path_type=Path),
-    metavar="MODEL",
-    help="The model to write.",
-)
+@model_output
 @click.option(
     "--divide",
     type=click.IntRange(min=1),

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from forewrite_builder.borrowed_options import model_output
+
 EXAMPLES = """\b
 Examples:
   forewrite merge blogs.db news.db -o both.db
@@ -13,14 +15,7 @@ Examples:
 
 @click.command("merge", epilog=EXAMPLES)
 @click.argument("models", metavar="MODEL...", nargs=-1, required=True)
-@click.option(
-    "--output",
-    "-o",
-    required=True,
-    type=click.Path(path_type=Path),
-    metavar="MODEL",
-    help="The model to write.",
-)
+@model_output
 @click.option(
     "--weight",
     "weights",

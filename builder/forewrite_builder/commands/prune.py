@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from forewrite_builder.borrowed_options import borrow
+from forewrite_builder.borrowed_options import borrow, model_output
 from forewrite_builder.options import MIN_COUNTS
 
 EXAMPLES = """\b
@@ -17,14 +17,7 @@ Examples:
 @borrow("max_words", "max_size")
 @click.command("prune", epilog=EXAMPLES)
 @click.argument("model")
-@click.option(
-    "--output",
-    "-o",
-    required=True,
-    type=click.Path(path_type=Path),
-    metavar="MODEL",
-    help="The model to write; it may be the one that is read.",
-)
+@model_output
 @click.option(
     "--min-count", type=MIN_COUNTS, help="Drop rarer n-grams; a list gives a count for each order."
 )

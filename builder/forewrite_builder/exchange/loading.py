@@ -13,7 +13,7 @@ from forewrite_models.vocabulary import Vocabulary
 
 # Anything else could add columns, rows or formulas to an exported file.
 _TOKEN = regex.compile(
-    r"\p{L}[^\s\p{Cc}]*|\L<symbols>", symbols=[BOUNDARY, UNKNOWN, *PLACEHOLDERS, *PUNCTUATION]
+    r"'?\p{L}[^\s\p{Cc}]*|\L<symbols>", symbols=[BOUNDARY, UNKNOWN, *PLACEHOLDERS, *PUNCTUATION]
 )
 
 
