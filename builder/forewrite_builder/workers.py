@@ -90,7 +90,8 @@ class Workers(ExitStack):
         if task.output.exists():
             self.reused += not is_repeat
         elif self._executor:
-            return self._executor.submit(task.run)
+            with _ctrl_c_held():
+                return self._executor.submit(task.run)
         else:
             task.run()
         return None
@@ -100,6 +101,16 @@ def _output(task: Task, future: Future[None] | None) -> Path:
     if future:
         future.result()
     return task.output
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A worker started meanwhile inherits this, and prints no traceback if stopped as it loads."""
+    with ExitStack() as stack:
+        if hasattr(signal, "pthread_sigmask"):
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
 def _follow_parent() -> None:
