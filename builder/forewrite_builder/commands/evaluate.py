@@ -111,7 +111,7 @@ def command(
         texts = read_texts(paths, cleaning) if paths else held_out_texts(models)
     for model in models:
         for name in map(printable, seen_sources(model, texts)):
-            click.echo(f"Note: {model.path} was built from all of a text named {name}.", err=True)
+            click.echo(f"Note: {model.path} was built from a text named {name}.", err=True)
 
     is_ambiguous = len({model.name for model in models}) < len(models)
     files = {str(model.path) if is_ambiguous else model.name: model.path for model in models}

@@ -41,6 +41,7 @@ class Trial:
     name: str
     documents: list[tuple[str, str]]  # file name and text; each is typed into an empty document
     lines: list[str]  # the prose, a paragraph or message each
+    is_held_out: bool = False
 
     def sample(self, words: int | None, seed: int) -> tuple[list[Passage], bool]:
         """About so many words' worth of passages, and whether they are all of the text."""
@@ -85,14 +86,15 @@ def held_out_texts(models: Sequence[Model]) -> list[Trial]:
 
 
 def seen_sources(model: Model, texts: Sequence[Trial]) -> list[str]:
-    """The names of the texts that a model was built from with no lines held out."""
-    sources, held_out = model.build.get("sources"), model.build.get("held_out")
-    whole = [
-        source.get("name")
+    """The texts that the model was probably built from, to judge by their names."""
+    sources = model.build.get("sources")
+    holds_out = {
+        str(source.get("name")): "holdout" in str(source.get("lines_removed"))
         for source in (sources if isinstance(sources, list) else [])
-        if isinstance(source, dict) and "holdout" not in str(source.get("lines_removed"))
-    ]
-    return [] if held_out else [text.name for text in texts if text.name in whole]
+        if isinstance(source, dict)
+    }
+    named = [text for text in texts if text.name in holds_out]
+    return [text.name for text in named if not (text.is_held_out and holds_out[text.name])]
 
 
 def _read(source: Source) -> Iterator[Trial]:
@@ -124,7 +126,7 @@ def _read(source: Source) -> Iterator[Trial]:
 
 
 def _messages(name: str, lines: list[str]) -> Trial:
-    return Trial(name, [("message.txt", line) for line in lines], lines)
+    return Trial(name, [("message.txt", line) for line in lines], lines, is_held_out=True)
 
 
 def _checked(text: Trial) -> Trial:

@@ -5,7 +5,9 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from forewrite_builder.cli import main
 from tests.models.reference import Reference, generated_text
 from tests.server.editor import Editor
 
@@ -112,6 +114,15 @@ def test_models_that_saw_each_others_held_out_lines_are_refused(run, refusal):
     for seed in (1, 2):
         run("build", "a.txt", "--holdout", 0.1, "--seed", seed, "-o", f"{seed}.db")
     assert "same --holdout and --seed" in refusal("evaluate", "--model", "1.db", "--model", "2.db")
+
+
+def test_text_that_a_model_was_built_from_is_pointed_out(run):
+    run("build", written("sea.txt", TRAINING), "--holdout", 0.3, "-o", "m.db")
+    notes = [
+        CliRunner().invoke(main, ["evaluate", *text, "--model", "m.db", "--words", "0"]).stderr
+        for text in (["sea.txt"], [])
+    ]
+    assert notes == ["Note: m.db was built from a text named sea.\n", ""]
 
 
 def test_a_sample_is_stated_bounded_and_repeatable(run, evaluate, build_model):
