@@ -176,3 +176,17 @@ def test_cleaning_that_leaves_nothing_is_refused(refusal):
         ["--stopwords", word_list("red")],
     ):
         assert "no words" in refusal("build", *options, "-o", "model.db", stdin="red")
+
+
+@pytest.mark.parametrize("empty", ["", "\n \n", "```\ncode\n```"])
+def test_a_source_with_no_lines_to_choose_from(refusal, empty):
+    Path("a.md").write_text(empty)
+    options = "--line-length", "iqr", "--drop-duplicates", "--sample", "0.5", "--holdout", "0.5"
+    assert "no words" in refusal("build", "a.md", *options, "-o", "model.db")
+
+
+@pytest.mark.parametrize("options", [[], ["--tokens"]])
+def test_clean_writes_an_empty_part(run, options):
+    run("clean", *options, "--holdout", "0.1", "-o", "split", stdin="red kite")
+    assert Path("split/stdin.train.txt").read_text() == "red kite\n"
+    assert Path("split/stdin.held-out.txt").read_text() == ""

@@ -62,3 +62,17 @@ def test_a_context_too_common_for_memory(in_pieces, monkeypatch, min_counts):
     text = varied_text(0) + "\nzed zed zed, zed" * 2000
     assert in_pieces(text, min_counts) == at_once(text, min_counts)
     assert squeezed
+
+
+@pytest.mark.parametrize(
+    "cost,options,message",
+    [
+        ("_BYTES_A_WORD", [], "a vocabulary of"),
+        ("_BYTES_AN_NGRAM", ["--max-size", "1MB"], "weighting or pruning"),
+        ("_BYTES_A_BYTE_OF_TEXT", [], "too long for the memory"),
+    ],
+)
+def test_what_cannot_fit_under_the_cap_is_refused(refusal, monkeypatch, cost, options, message):
+    monkeypatch.setattr(budget, cost, 1 << 26)
+    arguments = "build", "--memory", "300M", *options, "-o", "model.db"
+    assert message in refusal(*arguments, stdin="red kite")
