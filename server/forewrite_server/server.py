@@ -36,6 +36,7 @@ class ForewriteServer(LanguageServer):
         self._completion = registration.CompletionRegistration(self)
         self._initial_options: object = None
         self._section: object = None
+        self._fetching: Future[Any] | None = None
         self._is_watching = False
         self._register_features()
 
@@ -62,7 +63,7 @@ class ForewriteServer(LanguageServer):
             types.EXIT: lambda _: self._loop.stop(),
             types.TEXT_DOCUMENT_DID_OPEN: self._did_open,
             types.TEXT_DOCUMENT_DID_CHANGE: self._did_change,
-            types.TEXT_DOCUMENT_DID_SAVE: lambda p: self._session.saved(p.text_document.uri),
+            types.TEXT_DOCUMENT_DID_SAVE: self._did_save,
             types.TEXT_DOCUMENT_DID_CLOSE: lambda p: self._session.closed(p.text_document.uri),
             types.TEXT_DOCUMENT_COMPLETION: self._complete,
             types.TEXT_DOCUMENT_INLINE_COMPLETION: self._complete_inline,
@@ -139,7 +140,8 @@ class ForewriteServer(LanguageServer):
 
         if registration.client_can(self, "workspace.configuration"):
             wanted = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
-            self._loop.when_done(self.workspace_configuration(wanted), take_answer)
+            self._fetching = self.workspace_configuration(wanted)
+            self._loop.when_done(self._fetching, take_answer)
         else:
             take(None)
 
@@ -173,6 +175,14 @@ class ForewriteServer(LanguageServer):
         for change in params.content_changes:
             self._session.documents.change(params.text_document.uri, change)
         self._session.edited(params.text_document.uri)
+
+    def _did_save(self, params: types.DidSaveTextDocumentParams) -> None:
+        uri = params.text_document.uri
+        # The settings on their way may be the ones that pause learning.
+        if self._fetching:
+            self._loop.when_done(self._fetching, lambda _: self._session.saved(uri))
+        else:
+            self._session.saved(uri)
 
     def _complete(self, params: types.CompletionParams) -> items.Json:
         session = self._session

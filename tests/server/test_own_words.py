@@ -82,6 +82,18 @@ async def test_nothing_is_stored_without_history_or_while_paused(start, tmp_path
     assert list(home.iterdir()) == []
 
 
+async def test_a_save_straight_after_a_pause_is_not_stored(start, tmp_path, home):
+    capabilities = {"workspace": {"configuration": True}}
+    editor = await start(options={"history": True}, capabilities=capabilities)
+    editor.open(about("Zorbel"), (tmp_path / "a.md").as_uri(), "markdown")
+    editor.section = {"learning": False}
+    editor.notify("workspace/didChangeConfiguration", {"settings": None})
+    editor.save((tmp_path / "a.md").as_uri())
+    await editor.settle()
+    await editor.quit()
+    assert list(home.iterdir()) == []
+
+
 async def test_two_servers_store_their_saves_even_if_stdin_just_closes(start, tmp_path):
     editors = [await start(options={"history": True}) for _ in range(2)]
     for editor, name in zip(editors, ["Zorbel", "Quillon"], strict=True):
