@@ -2,6 +2,7 @@
 
 from array import array
 from bisect import bisect_left
+from functools import lru_cache
 
 import numpy as np
 
@@ -92,6 +93,7 @@ class Lexicon:
         return encoded
 
 
+@lru_cache(1 << 13)
 def stems_of(word: str) -> tuple[str, str]:
     """Leading letters, which related words share in most languages; a space tells them apart."""
     return word[: STEM_LENGTHS[0]], word[: STEM_LENGTHS[1]] + " "

@@ -9,7 +9,11 @@ import numpy as np
 from forewrite_models.arrays import Ints
 from forewrite_models.cursor import Surroundings
 from forewrite_models.lexicon import Lexicon
-from forewrite_models.ranking.corrections import corrections, without_misspellings
+from forewrite_models.ranking.corrections import (
+    corrections,
+    may_lack_apostrophe,
+    without_misspellings,
+)
 from forewrite_models.ranking.mixture import Mixture
 from forewrite_models.ranking.recall import Recall
 from forewrite_models.ranking.situation import Candidate, Situation, fold_prefix
@@ -76,7 +80,8 @@ class Prediction:
         candidates.sort(key=lambda c: -c.probability * _worth(c.word, typed))
         del candidates[limit:]
         repairs: list[Candidate] = []
-        if typos and len(typed) > 1 and (len(candidates) < limit or mass < _SUSPECT_BELOW):
+        is_suspect = len(candidates) < limit or mass < _SUSPECT_BELOW
+        if typos and len(typed) > 1 and (is_suspect or may_lack_apostrophe(self.situation, typed)):
             found = corrections(self.situation, typed, mass, _MOST_CORRECTIONS)
             for repair in filter(lambda c: self._sources.is_offered(c.word), found):
                 # In a full menu it takes the place of a completion that it is likelier than.

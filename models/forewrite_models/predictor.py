@@ -173,7 +173,7 @@ class Predictor:
         self._weigher = Weigher(self._sources)
         self._warm_ups: list[Callable[[], object]] = [
             *(step for source in self._sources for step in source.warm_ups()),
-            lambda: edit_distance("", ""),
+            edit_distance,
         ]
         self._forget_prediction()
 

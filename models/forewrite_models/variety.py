@@ -1,6 +1,7 @@
 """British and American spellings of the same word."""
 
 import re
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 Variety: TypeAlias = Literal[-1, 0, 1]
@@ -35,6 +36,7 @@ _SPELLING = re.compile(
 )
 
 
+@lru_cache(1 << 13)
 def variety_of(word: str) -> Variety:
     """Which spelling a folded word has; 0 for a word that has only one."""
     match = _SPELLING.fullmatch(word)

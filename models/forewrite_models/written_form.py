@@ -1,7 +1,7 @@
 """Writes a chosen word as this writer would: its case, its spelling and its apostrophe."""
 
 from forewrite_models.ranking.situation import Candidate, Situation, fold_prefix
-from forewrite_models.tokens import fold, normalise
+from forewrite_models.tokens import normalise
 from forewrite_models.variety import AMERICAN, BRITISH, respell, variety_of
 
 # How likely capitals must be for a word's usual form with them to be used, by what is typed.
@@ -25,11 +25,15 @@ def in_document_spelling(candidate: Candidate, situation: Situation, typed: str)
 
 
 def cased(candidate: Candidate, situation: Situation, typed: str) -> str:
-    typed = normalise(typed)
-    form = _usual_form(candidate, situation, typed)
     if not typed:
+        threshold = _UNTYPED_AFTER_CAPITAL if situation.follows_capital else _UNTYPED
+        form = _usual_form(candidate, situation, threshold)
         return _capitalise(form) if situation.starts_sentence else form
-    if typed == fold(typed) or form.startswith(typed):
+    if typed == typed.lower():
+        return _usual_form(candidate, situation, _OVERRULES_TYPING)
+    typed = normalise(typed)
+    form = _usual_form(candidate, situation, _TYPED)
+    if form.startswith(typed):
         return form
     if typed.replace("ß", "").isupper() and sum(map(str.isalpha, typed)) > 1:
         return "ß".join(part.upper() for part in form.split("ß")) if "ß" in typed else form.upper()
@@ -48,14 +52,8 @@ def continuing(typed: str, word: str) -> str | None:
     return None
 
 
-def _usual_form(candidate: Candidate, situation: Situation, typed: str) -> str:
+def _usual_form(candidate: Candidate, situation: Situation, threshold: float) -> str:
     word = candidate.word
-    if typed != fold(typed):
-        threshold = _TYPED
-    elif typed:
-        threshold = _OVERRULES_TYPING
-    else:
-        threshold = _UNTYPED_AFTER_CAPITAL if situation.follows_capital else _UNTYPED
     if candidate.form and candidate.capitals < threshold:
         return word
     if word in situation.added:

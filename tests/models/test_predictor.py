@@ -154,6 +154,12 @@ def test_true_completions_rank_above_corrections(writer):
     assert {"can", "sand"} <= set(rest)
 
 
+def test_a_missing_apostrophe_is_repaired_though_the_menu_is_full(build_model):
+    others = "\n".join(f"it is im{letter}" for letter in "abcdefghijkl")
+    menu = Writer(build_model("I'm here\n" * 20 + others)).open("im¦").menu()
+    assert (len(menu), menu[-1]) == (10, "I'm")
+
+
 def test_a_typed_accent_is_meant(writer):
     assert writer.open("hå¦").menu() == ["hår"]
 

@@ -10,8 +10,19 @@ _UNMARKED_CHANCE = 0.1
 _SLIP_CHANCE = 0.001
 _SWAP_ODDS = 10  # swapped letters, against any one wrong letter
 _UNFINISHED_CHANCE = 0.2  # of asking before the word's end
+_LEAST_SHARE = 1e-4
 _FROM_DOCUMENTS = 20  # for each of the first two letters
 _OWN_WORD_PROBABILITY = 1e-4
+
+
+def may_lack_apostrophe(situation: Situation, typed: str) -> bool:
+    """A quick look for the likes of `im`, which start so many words that they seem right."""
+    prefix = fold_prefix(typed)
+    return len(prefix) <= 5 and any(
+        source.model.word_id(f"{prefix[:cut]}'{prefix[cut:]}") is not None
+        for source, _ in situation.mixture[:1]
+        for cut in (-1, -2)
+    )
 
 
 def corrections(situation: Situation, typed: str, mass: float, k: int) -> list[Candidate]:
@@ -23,8 +34,8 @@ def corrections(situation: Situation, typed: str, mass: float, k: int) -> list[C
     chances: dict[str, float] = {}
 
     def consider(word: str, probability: float, word_slips: int) -> None:
-        # An accent that was typed is meant, so `hå` is no slip for `har`.
-        if not word.startswith(prefix) and (word_slips or not word.startswith(bare)):
+        # An accent or an apostrophe that was typed is meant, so `hå` is no slip for `har`.
+        if not word.startswith(prefix) and (prefix == bare or word != skeleton(word)):
             chance = _SLIP_CHANCE**word_slips if word_slips else _UNMARKED_CHANCE
             chance *= _SWAP_ODDS if word_slips and sorted(bare) == sorted(word[: len(bare)]) else 1
             chance *= 1 if len(word) <= len(prefix) + 1 else _UNFINISHED_CHANCE
@@ -42,11 +53,12 @@ def corrections(situation: Situation, typed: str, mass: float, k: int) -> list[C
         if word not in chances and (found := slips(bare, skeleton(word))) <= allowed_slips(bare):
             consider(word, _OWN_WORD_PROBABILITY, found)
 
-    words = sorted(chances, key=lambda word: -chances[word])[:k]
+    total = mass + sum(chances.values())
+    likely = [word for word in chances if chances[word] > _LEAST_SHARE * total]
+    words = sorted(likely, key=lambda word: -chances[word])[:k]
     if not words:
         return []
     evidence = situation.describe(words)
-    total = mass + sum(chances.values())
     shares = [chances[word] / total for word in words]
     return list(map(Candidate, words, shares, evidence.capitals.tolist(), evidence.forms))
 
@@ -60,7 +72,7 @@ def without_misspellings(situation: Situation, candidates: Sequence[Candidate]) 
                 known.form
                 and not stranger.word.startswith(known.word)
                 and not known.word.startswith(stranger.word)
-                and edit_distance(stranger.word, known.word) == 1
+                and edit_distance()(stranger.word, known.word) == 1
                 for known in candidates
             )
             and situation.recall.uses(stranger.word) == 1

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -16,6 +18,8 @@ _ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f']")
 
 def skeleton(word: str) -> str:
     """Without what hurried typists leave out: accents and apostrophes."""
+    if word.isascii():
+        return word.replace("'", "")
     return _ACCENTS_AND_APOSTROPHES.sub("", unicodedata.normalize("NFD", word))
 
 
@@ -25,15 +29,16 @@ def allowed_slips(typed: str) -> int:
 
 def slips(typed: str, word: str) -> int:
     """The fewest letters added, dropped, changed or swapped between `typed` and a word's start."""
-    most = allowed_slips(typed)
+    most, distance = allowed_slips(typed), edit_distance()
     ends = range(len(typed) - most, len(typed) + most + 1)
-    return min([edit_distance(typed, word[:end]) for end in ends])
+    return min([distance(typed, word[:end]) for end in ends])
 
 
-def edit_distance(one: str, other: str) -> int:
+@cache
+def edit_distance() -> Callable[[str, str], int]:
     from rapidfuzz.distance import OSA  # slow to import, and not needed for the first key
 
-    return OSA.distance(one, other)
+    return OSA.distance
 
 
 class Speller:
