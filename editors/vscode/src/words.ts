@@ -75,21 +75,14 @@ function wordsIn(text: string, description: string): vscode.QuickPickItem[] {
   return (text.match(WORD) ?? []).map((label) => ({ label, description }));
 }
 
-function pickOrType(title: string, offered: vscode.QuickPickItem[]): Promise<string | undefined> {
-  const picker = vscode.window.createQuickPick();
-  picker.title = title;
-  picker.placeholder = "Choose a word, or type one";
-  picker.items = offered;
-  picker.onDidChangeValue((value) => {
-    const label = value.trim();
-    const others = offered.filter((item) => item.label !== label);
-    picker.items = label ? [{ label, description: "as typed" }, ...others] : offered;
-  });
-  picker.show();
-  return new Promise<string | undefined>((resolve) => {
-    picker.onDidAccept(() => resolve(picker.selectedItems[0]?.label ?? picker.value.trim()));
-    picker.onDidHide(() => resolve(undefined));
-  }).finally(() => picker.dispose());
+async function pickOrType(title: string, offered: vscode.QuickPickItem[]) {
+  const another = { label: "Another word…", alwaysShow: true };
+  const choice = offered.length
+    ? await vscode.window.showQuickPick([...offered, another], { title })
+    : another;
+  return choice === another
+    ? (await vscode.window.showInputBox({ title, prompt: "Type the word" }))?.trim()
+    : choice?.label;
 }
 
 export async function listWords(server: Server): Promise<void> {

@@ -115,6 +115,8 @@ def test_pause_and_resume(editor, write):
     editor.choose("Forewrite: Pause")
     eventually(editor.status, "Forewrite: paused")
     eventually(editor.servers, [])
+    editor.run("View: Focus Active Editor Group")
+    editor.wait_for_editor("notes.md")
     editor.type("They will rece")
     editor.assert_no_ghost()
     editor.run("Forewrite: Resume")

@@ -16,10 +16,10 @@ def change_word(editor, command, word):
 
 def test_blocking_the_suggested_word_and_allowing_it_again(editor, write):
     write()
-    editor.type("The cake was mo")
-    eventually(editor.ghost, "ist")
+    editor.type("The cake was m")
+    eventually(editor.ghost, "oist")
     change_word(editor, "Block", "moist")
-    editor.type("i")
+    editor.type("o")
     editor.assert_no_ghost()
 
     editor.clear_messages()
@@ -27,8 +27,8 @@ def test_blocking_the_suggested_word_and_allowing_it_again(editor, write):
     editor.choose("moist")
     editor.choose("Allow")
     editor.wait_for_message("moist")
-    editor.type("s")
-    eventually(editor.ghost, "t")
+    editor.type("i")
+    eventually(editor.ghost, "st")
     editor.press("Tab")
     eventually(editor.saved_text, "The cake was moist")
 
@@ -45,7 +45,9 @@ def test_adding_and_forgetting_the_word_under_the_cursor(editor, write):
     editor.close_menu()
     editor.clear_messages()
     editor.run("Forewrite: Forget a Word…")
-    editor.answer("zorbel", title="Forget a word")
+    editor.choose("Another word…")
+    editor.page.get_by_text("Type the word").first.wait_for()
+    editor.answer("zorbel")
     editor.press("Enter")
     editor.wait_for_message("zorbel")
     editor.type("e")

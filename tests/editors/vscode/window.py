@@ -149,6 +149,8 @@ class Window:
     def choose(self, label):
         row = self.page.locator(f"{PICKER} .monaco-list-row .label-name")
         row.filter(has=self.page.get_by_text(label, exact=True)).first.click()
+        # Left over the text, the pointer would bring up hovers.
+        self.page.mouse.move(0, 0)
 
     def give_path(self, path):
         """Answers the file dialog."""
