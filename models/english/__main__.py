@@ -18,11 +18,10 @@ from .packages import HERE, pinned_packages
 from .sphinx import read_trigram_model
 from .word_list import References
 
-MAX_BYTES = 30_000_000
+# With the ranker's word vectors, the shipped data stays within 30 MB.
+MAX_BYTES = 27_500_000
 # The estimates then stand for 20 million words, a little over a third of the whole.
 _ESTIMATES_WEIGHT = 0.1
-# A phrase that occurs once is pruned, and the packages hold hardly any mail.
-_CORRESPONDENCE_REPEATS = 12
 
 
 @click.command()
@@ -60,8 +59,6 @@ def _prepare_text(work: Path) -> None:
         given_names=listed("nltk_data/lib/nltk_data/corpora/names/*male.txt"),
     )
     forms = clean(work / "sentences", work / "text", references)
-    mail = (HERE / "correspondence.txt").read_bytes()
-    (work / "text/correspondence.txt").write_bytes(mail * _CORRESPONDENCE_REPEATS)
     write_table(words, orders, forms, work / "counts-estimated-from-pocketsphinx.tsv")
 
 

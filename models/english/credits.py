@@ -11,9 +11,10 @@ _INTRODUCTION = """\
 
 `english.db` holds weighted counts of runs of up to five words. They were taken from the prose of
 the packages below, which was extracted, filtered and pruned; the counts from `pocketsphinx` are
-estimated from its language model. Some of the text is under CC BY-SA, so `english.db` is offered
-under [CC BY-SA 4.0](https://creativecommons.org/licenses/by-sa/4.0/). Forewrite's code is under
-the MIT licence. What you write with its suggestions is yours.
+estimated from its language model. `vectors.npz` is computed from the same prose. Some of the text
+is under CC BY-SA, so both files are offered under
+[CC BY-SA 4.0](https://creativecommons.org/licenses/by-sa/4.0/). Forewrite's code is under the MIT
+licence.
 
 `profanity.txt` is a model-labelled selection from `naughty-words` and `cuss`, with words and
 inflections added, under [CC BY 4.0](https://creativecommons.org/licenses/by/4.0/).

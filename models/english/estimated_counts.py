@@ -12,6 +12,8 @@ from .sphinx import Order, frequencies
 TEXT_WORDS = 200_000_000
 # Keeps a listed word that no text uses, such as `jalapeño`, through pruning.
 _LEAST_WORD_COUNT = 30
+# A name after one of these is somebody's in particular.
+_FORMS_OF_ADDRESS = ["dear", "hello", "hey", "hi", "thanks", "dr", "miss", "mr", "mrs", "ms"]
 # The model is of speech: it spells out numbers and initials, and is full of fillers.
 _SPEECH = {
     *(set(string.ascii_lowercase) - {"a", "i"}),
@@ -26,10 +28,13 @@ def write_table(
     """Only n-grams of the words in `forms`, which also gives them the capitals that they lack."""
     usable = {**forms, "<s>": "<s>", "</s>": "</s>"}
     written = np.array([usable.get(word, "") * (word not in _SPEECH) for word in words], object)
+    addresses = np.isin(words, _FORMS_OF_ADDRESS)
+    is_name = np.array([form.istitle() and form != "I" for form in written])
     with target.open("w", encoding="utf-8") as table:
         table.writelines(f"{form}\t{_LEAST_WORD_COUNT}\n" for form in forms.values())
         for order, share in zip(orders, frequencies(words, orders), strict=True):
             counts = np.rint(share * TEXT_WORDS).astype(np.int64)
             kept = (counts > 0) & (written != "")[order.words].all(axis=1)
+            kept &= ~(addresses[order.words[:, :-1]] & is_name[order.words[:, 1:]]).any(axis=1)
             rows = zip(written[order.words[kept]].tolist(), counts[kept].tolist(), strict=True)
             table.writelines(f"{' '.join(ngram)}\t{count}\n" for ngram, count in rows)

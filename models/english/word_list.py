@@ -1,5 +1,6 @@
 """Chooses the words that the model may suggest, and how each is written."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from forewrite_models.tokens import chunk_tokens, fold, is_word
 # drops one project's identifiers, one community's names and most misspellings.
 _MIN_PACKAGES = 5
 _MIN_USES = 20
+_USES_FOR_A_FULL_VOTE = 8
 # An unlisted word that is very short, or written like a name, is more often noise or a person.
 _MIN_PACKAGES_IF_DOUBTFUL = 16
 # Too useful in some other language for the default profanity list, or crude rather than profane.
@@ -31,7 +33,7 @@ class Usage:
     packages: Counter[str] = field(default_factory=Counter)
     votes: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
-    def add_package(self, sentences: list[str], knows_case: bool) -> None:
+    def add_package(self, sentences: list[str], say_on_case: int) -> None:
         inner = _written_words(sentence.partition(" ")[2] for sentence in sentences)
         first = _written_words(sentence.partition(" ")[0] for sentence in sentences)
         uses: Counter[str] = Counter()
@@ -39,10 +41,11 @@ class Usage:
             uses[fold(form)] += count
         self.uses += uses
         self.packages.update(uses.keys())
-        if knows_case:
-            # The root keeps one large package's `Widget` from outvoting everybody's `widget`.
+        if say_on_case:
+            # A package splits a capped vote, so one project's `Celery` cannot outvote `celery`.
             for form, count in inner.items():
-                self.votes[fold(form)][form] += round(10 * count**0.5)
+                share = count / max(uses[fold(form)], _USES_FOR_A_FULL_VOTE)
+                self.votes[fold(form)][form] += math.ceil(100 * say_on_case * share)
 
 
 def _written_words(texts: Iterable[str]) -> Counter[str]:
@@ -59,7 +62,7 @@ class References:
 
     common: Set[str]  # a small dictionary
     rare: Set[str]  # a large one
-    recent: Set[str]  # words newer than both, always kept
+    recent: Set[str]  # newer words and spellings, kept if any package uses them
     spoken: Set[str]  # the words of a general model, in lower case
     given_names: Set[str]
 
@@ -96,10 +99,12 @@ def choose_words(usage: Usage, references: References) -> dict[str, str]:
         votes = usage.votes.get(word, Counter())
         entries = listed.get(word, [])
         if word in entries:
-            votes = votes + Counter({word: votes[word] + 20})  # capitals need a clear lead
+            # The dictionary has a vote too, and a capital needs three to one: `president`.
+            votes = votes + Counter({word: 2 * votes[word] + 300})
         elif entries:
-            votes = votes + Counter(dict.fromkeys(entries, 20))
+            votes = votes + Counter(dict.fromkeys(entries, 100))
         return votes.most_common(1)[0][0] if votes else word
 
     chosen = {word: form(word) for word in sorted({*usage.uses, *listed}) if is_wanted(word)}
-    return chosen | {fold(word): word for word in sorted(references.recent)}
+    recent = {fold(word): word for word in sorted(references.recent)}
+    return chosen | {word: recent[word] for word in recent if usage.uses[word] or word in spoken}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from forewrite_models.tokens import OPAQUE
-from models.english.cleaning import clean
+from models.english.cleaning import clean, without_own_names
 from models.english.people import LEFT_OUT, without_people
 from models.english.readers import paragraphs
 from models.english.repetition import is_fresh
@@ -79,11 +79,11 @@ def test_words_need_a_dictionary_or_several_packages_and_chat_is_recased(tmp_pat
     for package in range(5):
         write(f"in/guides/{package}.txt", [f"Use OpenKiln in London {package}."] * 4)
     write("in/manuals/one.txt", ["Use Frobnicator in shit."] * 100)
-    write("in/chat/chat.txt", ["We dont use openkiln in london."])
+    write("in/chat/chat.txt", ["We dont use openkiln in london.", "Use emoji."])
     common = {"use", "in", "London", "shit", "unused"}
-    forms = clean(tmp_path / "in", tmp_path, References(common, set(), {"emoji"}, set(), set()))
+    forms = clean(tmp_path / "in", tmp_path, References(common, set(), {"emoji", "vlog"}, set(), set()))
     assert set(forms.values()) == {"use", "in", "London", "OpenKiln", "emoji"}
-    assert (tmp_path / "chat.txt").read_text() == "We don't use OpenKiln in London.\n"
+    assert (tmp_path / "chat.txt").read_text() == "We don't use OpenKiln in London.\nuse emoji.\n"
 
 
 def test_estimated_frequencies_are_those_of_text_drawn_from_the_model():
@@ -114,3 +114,9 @@ def test_estimated_frequencies_are_those_of_text_drawn_from_the_model():
         ends = [ngram[-order.words.shape[1] :] for ngram in drawn]
         sampled = [ends.count(tuple(ngram)) / len(drawn) for ngram in order.words]
         assert shares == pytest.approx(sampled, abs=0.012)
+
+
+def test_an_ordinary_word_that_a_package_uses_as_its_name_is_left_out():
+    text = "Start the Celery worker in London.\n" * 20 + "Chop the celery.\n"
+    cleaned = without_own_names(text, {"celery": "celery", "london": "London"})
+    assert cleaned == text.replace("Celery", LEFT_OUT)
