@@ -6,7 +6,7 @@ from forewrite_models.variety import AMERICAN, BRITISH, respell, variety_of
 
 # How likely capitals must be for a word's usual form with them to be used, by what is typed.
 _TYPED = 0.3
-_OVERRULES_TYPING = 0.93
+_OVERRULES_TYPING = 0.78
 _UNTYPED = 0.55
 _UNTYPED_AFTER_CAPITAL = 0.2  # names come in runs
 
