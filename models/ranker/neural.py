@@ -13,18 +13,17 @@ import click
 import numpy as np
 
 from forewrite_models.arrays import Floats
-from forewrite_models.model import SHIPPED_MODEL, Model
 from forewrite_models.neural.context import Contexts, is_latin
 from forewrite_models.neural.folder import default_folder
 from forewrite_models.neural.messages import Answer, Question
 from forewrite_models.neural.mixing import FLOORS, WEIGHTS, evidence
 from forewrite_models.neural.search import Search
 from forewrite_models.tokens import fold
-from ranker.lessons import Lesson, Text, lessons
+from ranker.corpus_options import Files, corpus_options, lessons_from
+from ranker.lessons import Lesson
 from ranker.recording import Questions, typed_words
 from ranker.training import train
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _HIDDEN = (24,)
 # The network is slow, so variety comes first: only a little of every other lesson is typed.
 _WORDS_A_LESSON = 70
@@ -81,30 +80,24 @@ def _questions(
 
 
 @click.command()
-@click.argument("documents", nargs=-1, required=True, type=_FILE)
-@click.option("--messages", multiple=True, type=_FILE, help="English lines in no order.")
-@click.option("--foreign", multiple=True, type=_FILE, help="Lines in another language.")
+@corpus_options
 @click.option("--neural", "folder", default=default_folder, type=click.Path(path_type=Path))
 @click.option("--recording", required=True, help="A file for this network's answers.")
-@click.option("--passages", default=100, show_default=True, help="How many to type.")
+@click.option("--passages", default=56, show_default=True, help="How many to type.")
 @click.option("--epochs", default=12, show_default=True)
 @click.option("--seed", default=2, show_default=True)
 @click.option("-o", "output", default=WEIGHTS, type=click.Path(path_type=Path))
 def main(
-    documents: tuple[Path, ...],
-    messages: tuple[Path, ...],
-    foreign: tuple[Path, ...],
     folder: Path,
     recording: str,
     passages: int,
     epochs: int,
     seed: int,
     output: Path,
+    **corpus: Files,
 ) -> None:
     """Fit the mix on DOCUMENTS: English, a paragraph a line, none of it in the shipped model."""
-    english = [Text.read(path, is_shuffled=path in messages) for path in (*documents, *messages)]
-    others = [Text.read(path, is_shuffled=False) for path in foreign]
-    chosen = islice(shortened(lessons(Model(SHIPPED_MODEL), english, others, seed), seed), passages)
+    chosen = islice(shortened(lessons_from(seed, **corpus), seed), passages)
     with shelve.open(recording) as store:
         questions = record(chosen, Recording(folder, store), seed)
     train(questions, epochs, seed, _HIDDEN).save(output)
