@@ -81,7 +81,9 @@ def test_words_need_a_dictionary_or_several_packages_and_chat_is_recased(tmp_pat
     write("in/manuals/one.txt", ["Use Frobnicator in shit."] * 100)
     write("in/chat/chat.txt", ["We dont use openkiln in london.", "Use emoji."])
     common = {"use", "in", "London", "shit", "unused"}
-    forms = clean(tmp_path / "in", tmp_path, References(common, set(), {"emoji", "vlog"}, set(), set()))
+    forms = clean(
+        tmp_path / "in", tmp_path, References(common, set(), {"emoji", "vlog"}, set(), set())
+    )
     assert set(forms.values()) == {"use", "in", "London", "OpenKiln", "emoji"}
     assert (tmp_path / "chat.txt").read_text() == "We don't use OpenKiln in London.\nuse emoji.\n"
 
