@@ -5,14 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from forewrite_builder.array_files import ArrayFile, save_arrays
+from forewrite_builder.positions import read_shard
 from forewrite_builder.shards import Plan
-from forewrite_builder.words import Words, listed
-from forewrite_builder.work import Interrupted
+from forewrite_builder.words import Words
 from forewrite_models.arrays import Ints
-from forewrite_models.counting import Level, count_shard, select_rows, spectrum, unigram_level
+from forewrite_models.counting import (
+    Level,
+    count_shard,
+    join_shards,
+    select_rows,
+    spectrum,
+    unigram_level,
+)
 from forewrite_models.schema import COMMON_COUNT
 from forewrite_models.writing import ModelWriter, Pages, pack_shard
 
@@ -30,11 +36,12 @@ def count(
 ) -> None:
     """Task: a shard's rows. A part of a word gives its bigrams as counts, yet to be added up."""
     words = Words(vocabulary)
-    columns, copies = _positions(spreads, shard, len(min_counts), words, max_positions)
     if is_part:
         min_counts = (1, 1, *min_counts[2:])
-    counted = count_shard(columns, min_counts, words.count, words.boundary, words.unknown, copies)
-    del columns
+    counted = join_shards(
+        count_shard(columns, min_counts, words.count, words.boundary, words.unknown, copies)
+        for columns, copies in read_shard(spreads, shard, len(min_counts), words, max_positions)
+    )
     packed = pack_shard(counted.levels, words.count)
     if is_part:
         bigrams = counted.levels[0]
@@ -51,54 +58,6 @@ def count(
     }
     ngrams = [pages.ngrams for pages in packed]
     save_arrays(output, ngrams, spectra=counted.spectra, **rows, **extra)
-
-
-def _positions(
-    spreads: Path, shard: int, order: int, words: Words, max_positions: int
-) -> tuple[list[Ints], Ints | None]:
-    """A shard's columns. If it has too many positions, identical ones are held once."""
-    slices = []
-    for file in map(ArrayFile, listed(spreads)):
-        start, stop = file.read("edges", shard, shard + 2).tolist()
-        if start < stop:
-            slices.append((file, start, stop))
-    total = sum(stop - start for _, start, stop in slices)
-    if total > max_positions:
-        return _distinct_positions(slices, order, words, max_positions)
-    columns = np.empty((order, total), np.int32)
-    filled = 0
-    for file, start, stop in slices:
-        for back in range(order):
-            file.read_into(columns[back, filled : filled + stop - start], f"back{back}", start)
-        filled += stop - start
-    return list(columns), None
-
-
-def _distinct_positions(
-    slices: Sequence[tuple[ArrayFile, int, int]], order: int, words: Words, max_positions: int
-) -> tuple[list[Ints], Ints]:
-    names = [f"back{back}" for back in range(order)]
-    step = max_positions // 4 + 1
-    pieces = [
-        (f, at, min(at + step, stop)) for f, at0, stop in slices for at in range(at0, stop, step)
-    ]
-    tables: list[pa.Table] = []
-    for number, (file, start, stop) in enumerate(pieces, start=1):
-        columns = [file.read(name, start, stop) for name in names]
-        for back in range(2, order):
-            # What lies beyond the start of an n-gram would only tell equal positions apart.
-            is_over = np.isin(columns[back - 1], [words.boundary, words.unknown])
-            columns[back][is_over] = words.unknown
-        tables.append(pa.table([*columns, np.ones(stop - start, np.int64)], [*names, "copies"]))
-        if number == len(pieces) or sum(map(len, tables[1:])) >= step:
-            table = pa.concat_tables(tables).group_by(names, use_threads=False)
-            tables = [table.aggregate([("copies", "sum")]).rename_columns([*names, "copies"])]
-            if len(tables[0]) > max_positions:
-                raise Interrupted(
-                    "one pair of words has more different neighbours than fit in memory;"
-                    " raise --memory, or lower --jobs"
-                )
-    return [np.asarray(tables[0][name]) for name in names], np.asarray(tables[0]["copies"])
 
 
 def append_shards(

@@ -9,6 +9,7 @@ and their left extensions) then lies in one shard, so shards need nothing from e
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -149,6 +150,25 @@ def _extend_left(
     suffix, first = keys >> word_bits, keys & ((1 << word_bits) - 1)
     level = Level(suffix.astype(np.int32), first.astype(np.int32), count, count.copy())
     return level, positions, np.repeat(np.arange(len(count), dtype=np.int32), sizes)
+
+
+def join_shards(shards: Iterable[Shard]) -> Shard:
+    """One shard from those of successive ranges of the n-grams' last word."""
+    return reduce(_joined, shards)
+
+
+def _joined(left: Shard, right: Shard) -> Shard:
+    rows_below = [0, *map(len, left.levels)]
+    levels = [
+        Level(
+            np.concatenate([before.suffix, after.suffix + offset]),
+            np.concatenate([before.first, after.first]),
+            np.concatenate([before.count, after.count]),
+            np.concatenate([before.adjusted, after.adjusted]),
+        )
+        for before, after, offset in zip(left.levels, right.levels, rows_below, strict=False)
+    ]
+    return Shard(levels, left.repeats + right.repeats, left.spectra + right.spectra)
 
 
 def sort_pairs(keys: Ints, values: Ints) -> tuple[Ints, Ints]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from forewrite_builder import budget, counts, encoding, inputs, shards, words
+from forewrite_builder import budget, encoding, inputs, shards, words
 from forewrite_models.counting import count_paragraphs
 from forewrite_models.writing import write_model
 from tests.builder.pipeline.models import contents
@@ -53,15 +53,10 @@ def test_many_blocks_and_shards(in_pieces, min_counts):
 
 @pytest.mark.parametrize("min_counts", [[1] * 5, [2] * 5])
 def test_a_context_too_common_for_memory(in_pieces, monkeypatch, min_counts):
-    monkeypatch.setattr(budget.Budget, "max_positions", lambda *_: 600)
-    squeezed = []
-    squeeze = counts._distinct_positions
-    monkeypatch.setattr(
-        counts, "_distinct_positions", lambda *given: squeezed.append(1) or squeeze(*given)
-    )
-    text = varied_text(0) + "\nzed zed zed, zed" * 2000
+    monkeypatch.setattr(budget.Budget, "max_positions", lambda *_: 500)
+    varied = "\n".join(f"{line} of the {line}" for line in varied_text(0).split("\n"))
+    text = varied + "\nzed zed zed, zed" * 2000
     assert in_pieces(text, min_counts) == at_once(text, min_counts)
-    assert squeezed
 
 
 @pytest.mark.parametrize(
