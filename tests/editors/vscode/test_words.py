@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from tests.editors.vscode.window import eventually
@@ -56,10 +58,18 @@ def test_adding_and_forgetting_the_word_under_the_cursor(editor, write):
 
 def test_word_actions_are_code_actions_on_request(editor, write):
     write(text="A wuzzle")
-    editor.press("ArrowLeft", "Control+.")
+    editor.press("ArrowLeft")
     block = editor.page.locator(
         ".action-widget .monaco-list-row", has_text="Never suggest “wuzzle”"
     )
+
+    def ask():
+        # The editor's own request, which follows a cursor move, can cancel ours.
+        editor.press("Escape", "Control+.")
+        deadline = time.monotonic() + 10
+        return eventually(block.count, lambda count: count or time.monotonic() > deadline)
+
+    eventually(ask)
     block.hover(force=True)
     block.click()
     editor.wait_for_message("wuzzle")

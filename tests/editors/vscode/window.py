@@ -8,7 +8,7 @@ import time
 import psutil
 
 # Reached only when a test fails, so it can allow for a very busy machine.
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 240
 
 GHOST = ".monaco-editor.focused :is(.ghost-text-decoration, .ghost-text-decoration-preview)"
 MENU_ROWS = ".suggest-widget.visible:not(.message) .monaco-list-row"
