@@ -65,7 +65,7 @@ class Model:
             raise ModelError(f"{path}: cannot open the model ({error})") from error
         self.word_id = lru_cache(1 << 13)(self._word_id)
         self.word = lru_cache(1 << 13)(self._word)
-        self.prefix_range = lru_cache(1 << 11)(self._prefix_range)
+        self.prefix_range = lru_cache(1 << 13)(self._prefix_range)
         try:
             self._read_header()
         except ModelError:

@@ -12,7 +12,7 @@ from forewrite_models.model import Model
 from forewrite_models.open_documents import OpenDocuments
 from forewrite_models.prediction import Adviser, Prediction, Sources, Suggestion
 from forewrite_models.profanity import default_profanity
-from forewrite_models.ranking.mixture import EVIDENCE_TOKENS, Weigher
+from forewrite_models.ranking.mixture import EVIDENCE_TOKENS, LANGUAGE_TOKENS, Weigher
 from forewrite_models.ranking.source import Source
 from forewrite_models.ranking.typos import edit_distance
 from forewrite_models.smoothing import DEFAULT_SMOOTHING, SmoothingName
@@ -149,7 +149,7 @@ class Predictor:
         counts[: len(lent_counts)] += lent_counts
 
         recent = lexicon.folded_tokens(surroundings.before[-EVIDENCE_TOKENS:])
-        following = lexicon.folded_tokens(surroundings.after[: EVIDENCE_TOKENS // 2])
+        following = lexicon.folded_tokens(surroundings.after[:LANGUAGE_TOKENS])
         mixture = self._weigher.mixture(recent, following)
         return Sources(
             lexicon, mixture, elsewhere, counts, self._added, self._is_offered, self._adviser

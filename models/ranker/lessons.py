@@ -74,9 +74,9 @@ def lessons(
         if chance.random() < (0.75 if is_foreign else 0.1):
             own = _model_of(earlier(text, int(10 ** chance.uniform(2, 5.6))), chance.randint(1, 2))
             models = [own] if chance.random() < 0.7 else [shipped, own]
-        if chance.random() < 0.33:
-            source = text if chance.random() < 0.65 else chance.choice(english)
-            workspace = _model_of(earlier(source, int(10 ** chance.uniform(3, 5.3))), 1)
+        if chance.random() < 0.5:
+            source = text if chance.random() < 0.75 else chance.choice(english)
+            workspace = _model_of(earlier(source, int(10 ** chance.uniform(3.3, 5.3))), 1)
         for _ in range(_DOCUMENTS_A_SETTING):
             written, also_open = [], []
             if not text.is_shuffled and chance.random() < 0.2:

@@ -11,8 +11,8 @@ from forewrite_models.tokens import is_word
 
 Mixture: TypeAlias = list[tuple[Source, float]]
 
-EVIDENCE_TOKENS = 120
-_LANGUAGE_WORDS = 50
+EVIDENCE_TOKENS = 240
+LANGUAGE_TOKENS = 60
 # Scoring a word costs look-ups, so after a jump the evidence is gathered over a few words.
 _NEW_WORDS_AT_ONCE = 12
 _LEARNED_PRIOR = 0.15
@@ -27,7 +27,7 @@ class Weigher:
 
     def mixture(self, recent: Sequence[str], following: Sequence[str]) -> Mixture:
         """The models that fit the folded tokens before and after the cursor, heaviest first."""
-        words = [token for token in (*following, *recent) if is_word(token)][-_LANGUAGE_WORDS:]
+        words = [token for token in (*following, *recent)[-LANGUAGE_TOKENS:] if is_word(token)]
         prior = np.array(
             [_LEARNED_PRIOR if s.is_learned else float(s.fits(words)) for s in self._sources]
         )

@@ -15,7 +15,7 @@ from forewrite_models.smoothing import best_ids
 from forewrite_models.tokens import BOUNDARY, fold, is_word
 
 _FROM_MODELS = 16
-_FROM_LIGHTER_MODELS = 5
+_FROM_LIGHTER_MODELS = 7
 _FROM_DOCUMENTS = 6
 _MODEL_FEATURES = 6
 _ADDED_WORD_PROBABILITY = 2e-5
@@ -52,6 +52,7 @@ class Situation:
         self.recall = recall
         self.added = added
         self.expectations = [source.expect(folded) for source, _ in mixture]
+        self._groups = [self._group_features(is_learned) for is_learned in (False, True)]
         has_vectors = any(source.has_vectors for source, _ in mixture)
         self._context_vector = load_vectors().context(folded) if has_vectors else None
         # A bracket or a dash may come before a sentence's first word.
@@ -90,18 +91,13 @@ class Situation:
         features[:, 0] /= mass
         features[-1, 0] = max(1 - np.add.reduce(features[:-1, 0]), 1e-5)
         features[:-1, len(CANDIDATE_FLOORS) - 2] = [len(word) - len(prefix) for word in words]
-        heaviest = self.expectations[0] if self.mixture else None
-        learned = sum(weight for source, weight in self.mixture if source.is_learned)
         features[:, len(CANDIDATE_FLOORS) :] = [
             len(prefix),
             mass,
             self.recall.total,
             *self.recall.matches,
-            heaviest.longest if heaviest else 0,
-            heaviest.backoff if heaviest else 1,
-            self.mixture[0][0].tokens if heaviest else 0,
-            max(0, 1 - learned) if heaviest else 0,
-            learned,
+            *self._groups[False],
+            *self._groups[True],
             self._context_vector is not None,
             self.starts_sentence,
             typed[:1].isupper() and not self.starts_sentence,
@@ -137,7 +133,10 @@ class Situation:
                 ]
             )
             start = 1 + _MODEL_FEATURES * source.is_learned
-            columns[start : start + _MODEL_FEATURES] += found * ((at >= 0) * weight)
+            share = weight / self._groups[source.is_learned][0]
+            columns[start : start + _MODEL_FEATURES] += found * ((at >= 0) * share)
+            if source.is_learned:
+                columns[start + _MODEL_FEATURES] += share * source.stem_frequency(words)
         if self.added:
             for place, word in enumerate(words):
                 if word in self.added:
@@ -151,9 +150,11 @@ class Situation:
             liking = share = capitals * 0
         else:
             liking, share = load_vectors().judge(self._context_vector, words)
-        modelled = columns[1] + columns[1 + _MODEL_FEATURES]
+        # Added words count with the chosen models, and must do so when there are none.
+        chosen, learned = self._groups[False][0] or 1, self._groups[True][0]
+        modelled = chosen * columns[1] + learned * columns[1 + _MODEL_FEATURES]
         columns[0] = self.recall.model_share * modelled + recalled.probability
-        columns[1 + 2 * _MODEL_FEATURES : len(CANDIDATE_FLOORS) - 2] = [
+        columns[2 + 2 * _MODEL_FEATURES : len(CANDIDATE_FLOORS) - 2] = [
             recalled.uses,
             recalled.weight,
             recalled.distance,
@@ -167,6 +168,14 @@ class Situation:
         ]
         features[len(CANDIDATE_FLOORS) - 1, -1] = 1
         return Evidence(words, forms, capitals, features.T)
+
+    def _group_features(self, is_learned: bool) -> list[float]:
+        """The chosen or the learned models' weight, and the facts of the heaviest of them."""
+        total = sum(weight for source, weight in self.mixture if source.is_learned == is_learned)
+        for (source, _), expected in zip(self.mixture, self.expectations, strict=True):
+            if source.is_learned == is_learned:
+                return [total, source.tokens, expected.longest, expected.backoff]
+        return [0, 0, 0, 1]
 
     def _candidates(self, prefix: str, wanted: int) -> tuple[list[str], float]:
         """Each source's best words with a prefix, and the probability of all that have it."""

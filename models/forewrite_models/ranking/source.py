@@ -13,6 +13,7 @@ from forewrite_models.ranking.typos import Speller
 from forewrite_models.smoothing import SMOOTHINGS, SmoothingName, Step
 from forewrite_models.tokens import BOUNDARY
 
+_STEM_LETTERS = 5
 _ENDINGS = 1021
 # The continuations that a context needs before its own endings outweigh the general ones.
 _ENDING_PRIOR = 20.0
@@ -85,6 +86,17 @@ class Source:
         one, two = (self._ending_lift(steps[i] if i < len(steps) else None) for i in range(2))
         backoff = min(1.0, steps[0].backoff) if steps else 1.0
         return Expectation(self.smoothing.spread(longest), depth, len(steps), backoff, (one, two))
+
+    def stem_frequency(self, words: Sequence[str]) -> Floats:
+        """By word: the frequency of all the words here that start as it does."""
+        spans = np.array([self.model.prefix_range(word[:_STEM_LETTERS]) for word in words], np.intp)
+        before, through = self._frequency_below[spans.reshape(-1, 2).T]
+        frequency: Floats = through - before
+        return frequency
+
+    @cached_property
+    def _frequency_below(self) -> Floats:
+        return np.append(0, np.cumsum(self.frequency, dtype=np.float64))
 
     def fits(self, words: Sequence[str]) -> bool:
         """False if these words are clearly in another language than the model's."""
