@@ -248,14 +248,14 @@ def test_added_words_and_abbreviations(writer):
 
 def test_models_are_weighted_by_what_fits_the_document(english, build_model):
     writer = Writer(english, build_model(GERMAN))
-    assert writer.only("We sail as soon as the tide turns. So gar¦").menu()[0] == "garden"
-    assert writer.only("Die Schiffe liegen still und ruhig. So gar¦").menu()[0] == "Garten"
+    assert writer.only("We sail as soon as the tide turns. So Gar¦").menu()[0] == "Garden"
+    assert writer.only("Die Schiffe liegen still und ruhig. So Gar¦").menu()[0] == "Garten"
 
 
 def test_learned_english_does_not_crowd_out_german(english, build_model):
     writer = Writer(build_model(GERMAN))
     writer.predictor.set_learned("personal", Model(english))
-    assert writer.open("Die Schiffe liegen still und ruhig. Ein ha¦").menu()[0] == "Hafen"
+    assert writer.open("Die Schiffe liegen still und ruhig. Ein Ha¦").menu()[0] == "Hafen"
 
 
 def test_only_own_words_are_offered_in_a_language_that_no_model_fits(build_model):
