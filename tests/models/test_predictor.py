@@ -248,8 +248,8 @@ def test_added_words_and_abbreviations(writer):
 
 def test_models_are_weighted_by_what_fits_the_document(english, build_model):
     writer = Writer(english, build_model(GERMAN))
-    assert writer.only("We sail as soon as the tide turns. So Gar¦").menu()[0] == "Garden"
-    assert writer.only("Die Schiffe liegen still und ruhig. So Gar¦").menu()[0] == "Garten"
+    assert writer.only("We sail as soon as the tide turns. Gar¦").menu()[0] == "Garden"
+    assert writer.only("Die Schiffe liegen still und ruhig. Gar¦").menu()[0] == "Garten"
 
 
 def test_learned_english_does_not_crowd_out_german(english, build_model):
