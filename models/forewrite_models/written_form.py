@@ -8,7 +8,7 @@ from forewrite_models.variety import AMERICAN, BRITISH, respell, variety_of
 _TYPED = 0.3
 _OVERRULES_TYPING = 0.78
 _UNTYPED = 0.55
-_UNTYPED_AFTER_CAPITAL = 0.2  # names come in runs
+_UNTYPED_AFTER_CAPITAL = 0.15  # names come in runs
 
 
 def in_document_spelling(candidate: Candidate, situation: Situation, typed: str) -> Candidate:

@@ -6,7 +6,7 @@ from forewrite_models.ranking.situation import Candidate, Situation, fold_prefix
 from forewrite_models.ranking.typos import allowed_slips, edit_distance, skeleton, slips
 
 # The chance of a missing accent or apostrophe, and of each slip.
-_UNMARKED_CHANCE = 0.1
+_UNMARKED_CHANCE = 0.8
 _SLIP_CHANCE = 0.001
 _SWAP_ODDS = 10  # swapped letters, against any one wrong letter
 _UNFINISHED_CHANCE = 0.2  # of asking before the word's end
