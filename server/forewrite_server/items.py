@@ -6,9 +6,9 @@ unstructuring lsprotocol's classes for ten items costs as much as all the rest o
 
 from typing import Any
 
-from forewrite_models.predictor import Ghost, Menu
 from lsprotocol import types
 
+from forewrite_models.predictor import Ghost, Menu
 from forewrite_server.documents import Cursor
 
 Json = dict[str, Any]

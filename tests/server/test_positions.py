@@ -2,11 +2,11 @@ import random
 import re
 
 import pytest
-from forewrite_models.predictor import Options, Predictor
 from lsprotocol import types
 
 from forewrite_models.document import Document
 from forewrite_models.errors import ForewriteError
+from forewrite_models.predictor import Options, Predictor
 from forewrite_models.prose import syntax_for_language
 from forewrite_server import documents
 from forewrite_server.positions import Columns

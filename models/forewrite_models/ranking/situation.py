@@ -147,9 +147,9 @@ class Situation:
         strength = np.array([1.5 if form else 0.01 for form in forms])
         capitals = recalled.capitals(np.array(model_capitals), strength)
         if self._context_vector is None:
-            liking = share = capitals * 0
+            liking = among = capitals * 0
         else:
-            liking, share = load_vectors().judge(self._context_vector, words)
+            liking, among = load_vectors().judge(self._context_vector, words)
         # Added words count with the chosen models, and must do so when there are none.
         chosen, learned = self._groups[False][0] or 1, self._groups[True][0]
         modelled = chosen * columns[1] + learned * columns[1 + _MODEL_FEATURES]
@@ -162,7 +162,7 @@ class Situation:
             *recalled.follows,
             *recalled.related,
             liking,
-            share,
+            among,
             capitals,
             1 - capitals,
         ]
