@@ -20,6 +20,8 @@ TEXT = generated_text(5, lines=3000, words=500) + "\n"
 FOREWRITE = [
     sys.executable,
     "-c",
+    # A shell's background jobs, such as a test run may be, inherit an ignored Ctrl-C.
+    "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
     "from forewrite_builder import budget, cli, inputs, pipeline;"
     "inputs._READ_SIZE = budget._LARGEST_BLOCK = pipeline._WORTH_A_POOL = 4000;"
     "budget._LARGEST_SHARD = 1000; cli.main()",
