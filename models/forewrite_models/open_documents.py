@@ -59,6 +59,7 @@ class OpenDocuments:
         if len(self.lexicon) < _DEAD_TOKENS_KEPT + 2 * live:
             return False
         self.lexicon = Lexicon()
+        self._lent_from = None
         for document in self._is_shared:
             document.use(self.lexicon)
         return True

@@ -272,6 +272,8 @@ def test_dead_tokens_are_dropped_and_live_ones_kept(writer):
     words = " ".join("q" + "".join(letters) for letters in product("abcdefghijklm", repeat=4))
     writer.document.replace((3, 0), (3, 0), words.replace(" ", "\n"))
     writer.document.statistics()
+    writer.predictor.close(Writer().open("another¦").document)
+    writer.menu()
     writer.document.replace((3, 0), (10**6, 0), "")
     while writer.predictor.catch_up():
         pass
