@@ -43,6 +43,9 @@ def test_every_pinned_package_is_credited_with_its_notices():
         ("add one jalapen¦", "jalapeño"),
         ("at five o'cl¦", "o'clock"),
         ("click the widg¦", "widget"),
+        ("it is on gith¦", "GitHub"),
+        ("runs on kuber¦", "Kubernetes"),
+        ("in the United ¦", "States"),
     ],
 )
 def test_everyday_suggestions(writer, text, word):
