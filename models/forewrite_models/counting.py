@@ -7,6 +7,7 @@ Positions are sharded by the word before them. All that is known of a context (i
 and their left extensions) then lies in one shard, so shards need nothing from each other.
 """
 
+from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -54,12 +55,17 @@ def count_paragraphs(
     keep: Callable[[str], bool] = lambda word: True,
 ) -> Counts:
     """Counts text that fits in memory, with one minimum count for each order."""
+    return count_written(*number_tokens(map(tokenise, paragraphs)), min_counts, keep)
+
+
+def number_tokens(texts: Iterable[Sequence[str]]) -> tuple[Ints, list[str]]:
+    """One stream for all the texts, with a boundary around each, and the tokens that it indexes."""
     numbers = {BOUNDARY: 0}
-    stream = [0]
-    for paragraph in paragraphs:
-        stream += [numbers.setdefault(token, len(numbers)) for token in tokenise(paragraph)]
+    stream = array("i", [0])
+    for tokens in texts:
+        stream.extend([numbers.setdefault(token, len(numbers)) for token in tokens])
         stream.append(0)
-    return count_written(np.array(stream, np.int32), list(numbers), min_counts, keep)
+    return np.array(stream, np.int32), list(numbers)
 
 
 def count_written(

@@ -1,12 +1,9 @@
 """Counts a writer's own text into a model in memory, with the builder's code."""
 
-from array import array
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
-from forewrite_models.counting import count_written
-from forewrite_models.tokens import BOUNDARY, is_word
+from forewrite_models.counting import count_written, number_tokens
+from forewrite_models.tokens import is_word
 from forewrite_models.writing import model_bytes
 
 # Up to each number of tokens, the least count at each order. What was written once is worth
@@ -21,13 +18,9 @@ _MIN_COUNTS = (
 
 def own_model(texts: Iterable[Sequence[str]]) -> bytes | None:
     """From each text's tokens; None if there is no word among them."""
-    numbers = {BOUNDARY: 0}
-    stream = array("i", [0])
-    for tokens in texts:
-        stream.extend([numbers.setdefault(token, len(numbers)) for token in tokens])
-        stream.append(0)
-    if not any(map(is_word, numbers)):
+    stream, written = number_tokens(texts)
+    if not any(map(is_word, written)):
         return None
     min_counts = next(counts for size, counts in _MIN_COUNTS if len(stream) <= size)
-    counts = count_written(np.array(stream, np.int32), list(numbers), min_counts, lambda _: True)
+    counts = count_written(stream, written, min_counts, lambda _: True)
     return model_bytes(counts, {"min_counts": min_counts})
