@@ -1,7 +1,7 @@
 import pytest
 
-from forewrite_models.counting import count_paragraphs
-from forewrite_models.writing import write_model
+from forewrite_models.ngrams.counting import count_paragraphs
+from forewrite_models.ngrams.writer import write_model
 from tests.home import home  # noqa: F401
 
 

@@ -1,4 +1,4 @@
-from forewrite_builder.cli import main
+from forewrite_builder.cli.main import main
 
 if __name__ == "__main__":
     main()

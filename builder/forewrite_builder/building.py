@@ -5,18 +5,18 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from forewrite_builder.exchange.loading import load_counts
-from forewrite_builder.exchange.merging import merge_counts
-from forewrite_builder.exchange.pruning import prune_counts
-from forewrite_builder.exchange.shrinking import prune_to_size
-from forewrite_builder.held_out import held_out_path, write_held_out
+from forewrite_builder.clean.held_out import held_out_path, write_held_out
+from forewrite_builder.operations.loading import load_counts
+from forewrite_builder.operations.merging import merge_counts
+from forewrite_builder.operations.prune_to_size import prune_to_size
+from forewrite_builder.operations.pruning import prune_counts
 from forewrite_builder.pipeline import Pipeline, Text
 from forewrite_builder.settings import Counting
-from forewrite_models.counting import Counts
 from forewrite_models.errors import ForewriteError
-from forewrite_models.model import Model
-from forewrite_models.schema import APPLICATION_ID
-from forewrite_models.writing import remove_drafts, replacing, write_model
+from forewrite_models.ngrams.counting import Counts
+from forewrite_models.ngrams.reader import Model
+from forewrite_models.ngrams.schema import APPLICATION_ID
+from forewrite_models.ngrams.writer import remove_drafts, replacing, write_model
 
 # Below this many words, most of what a corpus has to teach occurs only once.
 SMALL_CORPUS = 100_000

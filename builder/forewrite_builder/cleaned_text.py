@@ -7,14 +7,14 @@ from tempfile import TemporaryDirectory
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forewrite_builder.blocks import Block
-from forewrite_builder.chunks import split_chunks, tokens_of_chunk
-from forewrite_builder.cleaning import WordRules, load_rules
-from forewrite_builder.encoding import EncodedBlock, encode
+from forewrite_builder.clean.word_filter import WordRules, load_rules
+from forewrite_builder.encode.chunks import split_chunks, tokens_of_chunk
+from forewrite_builder.encode.token_stream import EncodedBlock, encode
 from forewrite_builder.pipeline import Pipeline, Text
-from forewrite_builder.strings import Strings, concatenated, join_lines, split_lines
+from forewrite_builder.read.blocks import Block
+from forewrite_builder.tasks.arrow_strings import Strings, concatenated, join_lines, split_lines
 from forewrite_models.errors import ForewriteError
-from forewrite_models.tokens import BOUNDARY, PLACEHOLDERS
+from forewrite_models.text.tokens import BOUNDARY, PLACEHOLDERS
 
 
 def cleaned_files(pipeline: Pipeline, texts: Sequence[Text], tokens: bool) -> dict[str, list[Path]]:

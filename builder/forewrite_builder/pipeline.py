@@ -11,20 +11,21 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from forewrite_builder import counts, selection, shards
-from forewrite_builder.blocks import Block, Reading, read_blocks
-from forewrite_builder.budget import Budget
-from forewrite_builder.cleaning import store_rules
-from forewrite_builder.encoding import EncodedBlock, Tally, encode
-from forewrite_builder.inputs import check_inputs
-from forewrite_builder.progress import Progress
-from forewrite_builder.selection import Fate
+from forewrite_builder.clean import line_filter
+from forewrite_builder.clean.line_filter import Fate
+from forewrite_builder.clean.word_filter import store_rules
+from forewrite_builder.count import shard_counts, shards
+from forewrite_builder.count.word_numbering import Words, make_vocabulary, store_list
+from forewrite_builder.encode.token_stream import EncodedBlock, Tally, encode
+from forewrite_builder.read.blocks import Block, Reading, read_blocks
+from forewrite_builder.read.inputs import check_inputs
 from forewrite_builder.settings import Resources, Source
-from forewrite_builder.words import Words, make_vocabulary, store_list
-from forewrite_builder.work import Interrupted, Task, WorkFolder, work_folder
-from forewrite_builder.workers import Workers
+from forewrite_builder.tasks.budget import Budget
+from forewrite_builder.tasks.progress import Progress
+from forewrite_builder.tasks.work import Interrupted, Task, WorkFolder, work_folder
+from forewrite_builder.tasks.workers import Workers
 from forewrite_models.errors import ForewriteError
-from forewrite_models.writing import ModelWriter
+from forewrite_models.ngrams.writer import ModelWriter
 
 _WORTH_A_POOL = 2 << 20  # bytes of text
 
@@ -93,7 +94,7 @@ class Pipeline:
             raise ForewriteError("no words are left after cleaning and the minimum count")
         plan, counted = self._count_shards(blocks, vocabulary, min_counts)
         writer = ModelWriter(connection, words.batches(), order)
-        writer.finish(*counts.append_shards(writer, counted, plan, words, min_counts), build)
+        writer.finish(*shard_counts.append_shards(writer, counted, plan, words, min_counts), build)
         return writer.ngrams
 
     def _count_shards(
@@ -115,7 +116,7 @@ class Pipeline:
         spreads = store_list(list(workers.run("Sharding", tasks)), work)
         plan, limit = shards.Plan.load(planned), self.budget.max_positions(min_counts)
         tasks = [
-            work.task(counts.count, spreads, shard, is_part, vocabulary, min_counts, limit)
+            work.task(shard_counts.count, spreads, shard, is_part, vocabulary, min_counts, limit)
             for shard, is_part in enumerate(plan.is_part.tolist())
         ]
         return plan, workers.run("Counting", tasks)
@@ -140,11 +141,11 @@ class Pipeline:
         for text in texts:
             cleaning = text.source.cleaning
             tasks = (
-                self.work.task(selection.survey, block, cleaning.drop_duplicates)
+                self.work.task(line_filter.survey, block, cleaning.drop_duplicates)
                 for block in self._read(text)
             )
             surveys.append((cleaning, list(self.workers.run("Finding lines", tasks))))
-        decided = selection.decide_fates(surveys)
+        decided = line_filter.decide_fates(surveys)
         for text, (cleaning, surveyed), fates in zip(texts, surveys, decided, strict=True):
             totals = sum(np.bincount(block, minlength=len(Fate)) for block in fates)
             for fate in np.flatnonzero(totals).tolist():
@@ -157,7 +158,7 @@ class Pipeline:
 
     def _lines_with(self, fate: Fate, surveys: list[Path], fates: list[Path]) -> list[Block]:
         tasks = [
-            self.work.task(selection.select, surveyed, decided, fate)
+            self.work.task(line_filter.select, surveyed, decided, fate)
             for surveyed, decided in zip(surveys, fates, strict=True)
         ]
         return [Block(path) for path in self.workers.run("Choosing lines", tasks)]

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from forewrite_models.schema import MAX_ORDER
+from forewrite_models.ngrams.schema import MAX_ORDER
 
 STDIN = Path("-")
 

@@ -38,8 +38,8 @@ def _serve(models: tuple[str, ...]) -> None:
 
     # What is imported lives for ever. Collecting it would slow the start and, later, some key.
     gc.disable()
+    from forewrite_server.lsp.transport import take_stdio
     from forewrite_server.server import ForewriteServer
-    from forewrite_server.transport import take_stdio
 
     server = ForewriteServer(models)
     gc.freeze()

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from forewrite_models.document import Document
+from forewrite_models.discovery.credentials import MAX_LINE, holds_credentials
+from forewrite_models.documents.document import Document
 from forewrite_models.errors import ForewriteError
-from forewrite_models.predictor import Predictor
+from forewrite_models.prediction.predictor import Predictor
 from forewrite_models.prose import syntax_for_language
-from forewrite_models.workspace.credentials import MAX_LINE, holds_credentials
-from forewrite_server.positions import Columns
+from forewrite_server.lsp.positions import Columns
 
 MAX_CHARACTERS = 30_000_000
 

@@ -12,14 +12,15 @@ from lsprotocol import types
 from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 
-from forewrite_server import items, registration, word_commands
+from forewrite_server import word_commands
 from forewrite_server.documents import path_of
-from forewrite_server.protocol import Protocol
+from forewrite_server.lsp import items, registration
+from forewrite_server.lsp.protocol import Protocol
+from forewrite_server.lsp.status import Status
+from forewrite_server.lsp.transport import read_messages
+from forewrite_server.runtime.worker_process import log_error
 from forewrite_server.session import Session
 from forewrite_server.settings import SECTION, read_settings
-from forewrite_server.status import Status
-from forewrite_server.transport import read_messages
-from forewrite_server.worker_process import log_error
 
 STATUS_COMMAND = "forewrite.server.status"
 EDITOR_CHECK_SECONDS = 2

@@ -7,23 +7,23 @@ from urllib.parse import unquote
 
 from lsprotocol import types
 
-from forewrite_models.document import Document
+from forewrite_models.discovery.credentials import is_credentials_path
+from forewrite_models.discovery.folder import why_private
+from forewrite_models.documents.document import Document
 from forewrite_models.errors import ForewriteError, ModelError
-from forewrite_models.model import SHIPPED_MODEL, locate
-from forewrite_models.predictor import Predictor
+from forewrite_models.ngrams.reader import SHIPPED_MODEL, locate
+from forewrite_models.prediction.predictor import Predictor
 from forewrite_models.prose import is_prose_path
-from forewrite_models.workspace.credentials import is_credentials_path
-from forewrite_models.workspace.folder import why_private
-from forewrite_server import personal_words
 from forewrite_server.documents import Cursor, Documents, path_of
-from forewrite_server.indexer import Indexer
-from forewrite_server.loop import Loop
-from forewrite_server.model_files import ModelFiles
-from forewrite_server.neural import Neural
+from forewrite_server.lsp.status import Status
+from forewrite_server.runtime.loop import Loop
+from forewrite_server.runtime.worker_process import log_error
 from forewrite_server.settings import Settings
-from forewrite_server.status import Status
-from forewrite_server.store_queue import StoreQueue
-from forewrite_server.worker_process import log_error
+from forewrite_server.sources import personal
+from forewrite_server.sources.model_files import ModelFiles
+from forewrite_server.sources.neural import Neural
+from forewrite_server.sources.store_queue import StoreQueue
+from forewrite_server.sources.workspace import Indexer
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ class Session:
         self.predictor = Predictor([], self.settings.options)
         self.loop = Loop(self.predictor.catch_up, self._report)
         self.documents = Documents(self.predictor, self._may_share)
-        self.personal = personal_words.PersonalWords(self.predictor, status)
+        self.personal = personal.PersonalWords(self.predictor, status)
         self.store = StoreQueue(self.loop, self.personal, status, self.model_paths)
         self.indexer = Indexer(self.loop, self.predictor, status, self.documents.review_sharing)
         self._neural = Neural(self.loop, self.predictor, status)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal, TypeVar, get_args
 
-from forewrite_models.predictor import Options
-from forewrite_models.smoothing import DEFAULT_SMOOTHING, SmoothingName
+from forewrite_models.ngrams.smoothing import DEFAULT_SMOOTHING, SmoothingName
+from forewrite_models.prediction.predictor import Options
 
 SECTION = "forewrite"
 

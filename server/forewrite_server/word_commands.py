@@ -12,14 +12,14 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from forewrite_models.predictor import Menu
-from forewrite_models.profanity import default_profanity
-from forewrite_models.tokens import MAX_WORD_LENGTH, fold, is_one_word, word_start
-from forewrite_models.word_rules import WordRules
-from forewrite_server import store_tasks
+from forewrite_models.prediction.predictor import Menu
+from forewrite_models.prediction.word_rules import WordRules
+from forewrite_models.text.profanity import default_profanity
+from forewrite_models.text.tokens import MAX_WORD_LENGTH, fold, is_one_word, word_start
 from forewrite_server.documents import Cursor
-from forewrite_server.registration import client_can
-from forewrite_server.store_queue import StoreQueue
+from forewrite_server.lsp.registration import client_can
+from forewrite_server.sources import store_tasks
+from forewrite_server.sources.store_queue import StoreQueue
 
 PREFIX = "forewrite.words."
 LIST, LEARN = f"{PREFIX}list", f"{PREFIX}learn"

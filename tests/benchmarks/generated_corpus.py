@@ -7,8 +7,8 @@ use of the word that they are on. Now and then one writes a random word, or a ma
 import numpy as np
 import pyarrow as pa
 
-from forewrite_builder.chunks import split_chunks
-from forewrite_builder.strings import concatenated
+from forewrite_builder.encode.chunks import split_chunks
+from forewrite_builder.tasks.arrow_strings import concatenated
 
 JUMP = 0.3
 RANDOM_WORD = 0.03

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from forewrite_models.neural.folder import default_folder
+from forewrite_models.neural.manifest import default_folder
 from tests.benchmarks.keys import Stdio
 from tests.benchmarks.serving import SERVER, show
 

@@ -2,7 +2,7 @@ import sys
 
 from click.testing import CliRunner
 
-from forewrite_builder.cli import main
+from forewrite_builder.cli.main import main
 
 
 def doctor(*arguments):

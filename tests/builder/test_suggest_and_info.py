@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import pytest
 
-from forewrite_builder.cli import main
+from forewrite_builder.cli.main import main
 
 DOCS = Path(__file__).parents[2] / "docs"
 

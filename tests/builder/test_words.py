@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from forewrite_builder.cli import main
+from forewrite_builder.cli.main import main
 from forewrite_models.personal.store_file import store_path
 
 

@@ -1,8 +1,8 @@
 """Drives the predictor with text in which `¦` marks the cursor."""
 
-from forewrite_models.document import Document
-from forewrite_models.model import Model
-from forewrite_models.predictor import Options, Predictor
+from forewrite_models.documents.document import Document
+from forewrite_models.ngrams.reader import Model
+from forewrite_models.prediction.predictor import Options, Predictor
 from forewrite_models.prose import syntax_for_language
 
 

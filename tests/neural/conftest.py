@@ -5,8 +5,8 @@ from importlib.util import find_spec
 import pytest
 from click.testing import CliRunner
 
-from forewrite_builder.cli import main
-from forewrite_models.neural.folder import DEFAULT_MODEL
+from forewrite_builder.cli.main import main
+from forewrite_models.neural.manifest import DEFAULT_MODEL
 from tests.neural.tiny import write_tiny
 from tests.server.conftest import model, start  # noqa: F401
 
@@ -36,7 +36,7 @@ def tiny(tiny_source, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def real_source():
-    from forewrite_models.neural.install import download
+    from forewrite_models.neural.setup.install import download
 
     return download(DEFAULT_MODEL)
 

@@ -1,7 +1,7 @@
 import pytest
 
-from forewrite_models.cursor import find_slot
-from forewrite_models.document import Document
+from forewrite_models.documents.cursor import find_slot
+from forewrite_models.documents.document import Document
 from forewrite_models.neural.context import Contexts, is_latin
 from forewrite_models.prose import PlainText
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from forewrite_models.neural.folder import default_folder, verify
+from forewrite_models.neural.manifest import default_folder, verify
 from tests.neural.conftest import install
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from forewrite_models.neural.folder import DEFAULT_MODEL
-from forewrite_models.neural.network import Network
+from forewrite_models.neural.inference.network import Network
+from forewrite_models.neural.manifest import DEFAULT_MODEL
 from tests.neural.reference import Reference, divergence
 from tests.neural.test_server import loaded_worker, on
 

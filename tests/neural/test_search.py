@@ -3,15 +3,15 @@ import random
 import numpy as np
 import pytest
 
+from forewrite_models.neural.inference.network import Network
+from forewrite_models.neural.inference.token_tree import TokenTree
 from forewrite_models.neural.messages import Question
-from forewrite_models.neural.network import Network
-from forewrite_models.neural.token_tree import TokenTree
 from tests.neural.reference import Reference, divergence
 
 
 @pytest.fixture
 def new_search(tiny):
-    from forewrite_models.neural.search import Search
+    from forewrite_models.neural.inference.search import Search
 
     return lambda: Search(tiny)
 

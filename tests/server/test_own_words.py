@@ -1,6 +1,6 @@
 import asyncio
 
-from forewrite_models.personal import words
+from forewrite_models.personal import actions
 from forewrite_models.personal.learning import learn_paths
 from forewrite_models.personal.store import with_store
 from forewrite_models.personal.store_file import set_aside_files, store_path
@@ -12,7 +12,7 @@ def about(name):
 
 
 def learned():
-    return with_store(words.learned_words, print, create=False)
+    return with_store(actions.learned_words, print, create=False)
 
 
 async def code_actions(editor, marked, trigger=1):
@@ -45,13 +45,15 @@ async def test_a_running_server_sees_what_another_process_changes(start, model, 
     editor = await start()
     learn_paths([file], [model], print)
     assert await editor.menu("We asked Zor¦") == ["Zorbel"]
-    words.change_each("forget", ["zorbel"], print)
+    actions.change_each("forget", ["zorbel"], print)
     assert await editor.menu("We asked Zor¦") == []
-    words.change_each("add", ["OpenKiln"], print)
+    actions.change_each("add", ["OpenKiln"], print)
     assert await editor.menu("Try openk¦") == ["OpenKiln"]
-    with_store(lambda store: words.abbreviate(store, "sig", "Yours,\n$1 {me}"), print, create=True)
+    with_store(
+        lambda store: actions.abbreviate(store, "sig", "Yours,\n$1 {me}"), print, create=True
+    )
     assert await editor.accept("Thanks, sig¦") == "Thanks, Yours,\n$1 {me}"
-    words.change_each("allow", ["shit"], print)
+    actions.change_each("allow", ["shit"], print)
     assert "shit" in await editor.menu("Oh shi¦")
 
     store_path().write_bytes(b"damaged" * 999)

@@ -4,12 +4,12 @@ import re
 import pytest
 from lsprotocol import types
 
-from forewrite_models.document import Document
+from forewrite_models.documents.document import Document
 from forewrite_models.errors import ForewriteError
-from forewrite_models.predictor import Options, Predictor
+from forewrite_models.prediction.predictor import Options, Predictor
 from forewrite_models.prose import syntax_for_language
 from forewrite_server import documents
-from forewrite_server.positions import Columns
+from forewrite_server.lsp.positions import Columns
 from tests.server.editor import CODECS
 
 PIECES = ["the ", "harbour", " ", ". ", "é", "🌊", "гавань ", "\u2028", "\f", "\ud83c", "`", "\n"]

@@ -12,7 +12,7 @@ from forewrite_builder.evaluation.scoring import score_lines, tally_scores
 from forewrite_builder.evaluation.texts import Trial
 from forewrite_builder.evaluation.typist import MENU_SIZES, Contender, Typed, type_passages
 from forewrite_builder.pipeline import Pipeline
-from forewrite_builder.work import Task
+from forewrite_builder.tasks.work import Task
 
 # Characters for one task. Scoring gains from size, as it reads each context once in a task.
 _TYPED_AT_ONCE = 15_000

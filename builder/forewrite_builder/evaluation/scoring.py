@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from forewrite_builder.array_files import ArrayFile, save_arrays
-from forewrite_builder.chunks import tokens_of_chunk
+from forewrite_builder.encode.chunks import tokens_of_chunk
 from forewrite_builder.evaluation.typist import MENU_SIZES
-from forewrite_models.model import Model
-from forewrite_models.smoothing import SMOOTHINGS, Smoothing, SmoothingName, best_ids
-from forewrite_models.tokens import BOUNDARY, UNKNOWN, fold, is_word
+from forewrite_builder.tasks.array_files import ArrayFile, save_arrays
+from forewrite_models.ngrams.reader import Model
+from forewrite_models.ngrams.smoothing import SMOOTHINGS, Smoothing, SmoothingName, best_ids
+from forewrite_models.text.tokens import BOUNDARY, UNKNOWN, fold, is_word
 
 
 def score_lines(output: Path, model_path: Path, method: SmoothingName, lines: Path) -> None:

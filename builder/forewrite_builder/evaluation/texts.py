@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import regex
 
-from forewrite_builder.blocks import read_lines
-from forewrite_builder.held_out import read_held_out
-from forewrite_builder.inputs import HELD_OUT_SUFFIX, check_inputs, documents, sources_from
+from forewrite_builder.clean.held_out import read_held_out
+from forewrite_builder.read.blocks import read_lines
+from forewrite_builder.read.inputs import HELD_OUT_SUFFIX, check_inputs, documents, sources_from
 from forewrite_builder.settings import STDIN, Cleaning, Source
 from forewrite_models.errors import ForewriteError
-from forewrite_models.model import Model
+from forewrite_models.ngrams.reader import Model
 
 MAX_CHARACTERS = 200_000_000  # of one source, which is held in memory
 TYPED_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+(?:['’]\p{L}[\p{L}\p{M}]*+)*+")

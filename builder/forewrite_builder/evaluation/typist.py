@@ -13,12 +13,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from forewrite_builder.evaluation.texts import TYPED_WORD, Passage
-from forewrite_models.document import Document
-from forewrite_models.model import Model
-from forewrite_models.predictor import Options, Predictor
+from forewrite_models.documents.document import Document
+from forewrite_models.ngrams.reader import Model
+from forewrite_models.ngrams.smoothing import SmoothingName
+from forewrite_models.prediction.predictor import Options, Predictor
 from forewrite_models.prose import syntax_for_path
-from forewrite_models.smoothing import SmoothingName
-from forewrite_models.tokens import fold
+from forewrite_models.text.tokens import fold
 
 MENU_SIZES = (1, 3, 5)
 

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from forewrite_builder.array_files import ArrayFile, save_arrays
-from forewrite_builder.encoding import EncodedBlock
-from forewrite_builder.exchange.rows import row_keys
-from forewrite_builder.shards import Plan
-from forewrite_builder.words import Words, listed
+from forewrite_builder.count.shards import Plan
+from forewrite_builder.count.word_numbering import Words, listed
+from forewrite_builder.encode.token_stream import EncodedBlock
+from forewrite_builder.operations.rows import row_keys
+from forewrite_builder.tasks.array_files import ArrayFile, save_arrays
 from forewrite_models.arrays import Bools, Ints
-from forewrite_models.counting import run_starts, sort_pairs
+from forewrite_models.ngrams.counting import run_starts, sort_pairs
 
 BATCHES = 20  # of each source
 MOST_COUNTED = 100  # higher counts are tallied together, in the next place

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from forewrite_builder.encoding import EncodedBlock
-from forewrite_builder.exchange.sizes import ENTRY_BYTES, ROW_BYTES, empty_bytes, word_bytes
+from forewrite_builder.encode.token_stream import EncodedBlock
+from forewrite_builder.operations.sizes import ENTRY_BYTES, ROW_BYTES, empty_bytes, word_bytes
 from forewrite_builder.pipeline import Text
 from forewrite_builder.report.census import CONTENT, MOST_COUNTED, STOPWORD, SYMBOL, TOP
 from forewrite_builder.report.gathering import Census, View
 from forewrite_models.arrays import Floats, Ints
-from forewrite_models.smoothing import best_ids
+from forewrite_models.ngrams.smoothing import best_ids
 
 COVERAGES = (50, 90, 99)
 MIN_COUNTS = (1, 2, 3, 4, 5, 10, 20)

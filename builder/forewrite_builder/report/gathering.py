@@ -7,19 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from forewrite_builder import shards
-from forewrite_builder.array_files import ArrayFile
 from forewrite_builder.building import SMALL_CORPUS
-from forewrite_builder.encoding import EncodedBlock
+from forewrite_builder.count import shards
+from forewrite_builder.count.word_numbering import Words, make_vocabulary, store_list
+from forewrite_builder.encode.token_stream import EncodedBlock
 from forewrite_builder.pipeline import Pipeline, Text
 from forewrite_builder.report import census
 from forewrite_builder.report.census import BATCHES, MOST_COUNTED, TOP
 from forewrite_builder.report.stopwords import find_stopwords
-from forewrite_builder.words import Words, make_vocabulary, store_list
+from forewrite_builder.tasks.array_files import ArrayFile
 from forewrite_models.arrays import Ints
 from forewrite_models.errors import ForewriteError
-from forewrite_models.tokens import is_word
-from forewrite_models.vocabulary import Vocabulary
+from forewrite_models.ngrams.vocabulary import Vocabulary
+from forewrite_models.text.tokens import is_word
 
 MAX_SOURCES = 100
 

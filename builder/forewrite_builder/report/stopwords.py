@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from forewrite_models.arrays import Bools, Ints
-from forewrite_models.tokens import is_word
+from forewrite_models.text.tokens import is_word
 
 COMMONEST = 100
 # English function words make up about half of any English text, and under a tenth of others.

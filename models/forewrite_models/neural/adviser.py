@@ -10,8 +10,8 @@ from forewrite_models.neural.context import Contexts, is_latin
 from forewrite_models.neural.link import Link
 from forewrite_models.neural.messages import Question
 from forewrite_models.neural.mixing import mix
-from forewrite_models.prediction import Prediction
-from forewrite_models.ranking.situation import Candidate
+from forewrite_models.prediction.prediction import Prediction
+from forewrite_models.prediction.ranking.evidence import Candidate
 
 _NETWORK_PART_IN_GOING_ON = 0.85
 

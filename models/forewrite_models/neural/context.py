@@ -4,8 +4,8 @@ from weakref import WeakKeyDictionary
 
 import regex
 
-from forewrite_models.cursor import Slot
-from forewrite_models.document import Document, Position
+from forewrite_models.documents.cursor import Slot
+from forewrite_models.documents.document import Document, Position
 
 # In characters. The start stays put while the writer types, since moving it means reading it all.
 _LEAST, _FRESH, _MOST = 400, 1_000, 3_200

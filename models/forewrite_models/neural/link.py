@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from forewrite_models.errors import ForewriteError
-from forewrite_models.neural.folder import read_manifest, require_packages
+from forewrite_models.neural.manifest import read_manifest, require_packages
 from forewrite_models.neural.messages import Answer, Question, Reply
 
 LOADING_SECONDS = 60
@@ -88,6 +88,6 @@ class Link:
 
 def _serve(folder: Path, connection: Any) -> None:
     # Imported here, so that only the worker loads the extra's packages.
-    from forewrite_models.neural.worker import serve
+    from forewrite_models.neural.inference.worker import serve
 
     serve(folder, connection)

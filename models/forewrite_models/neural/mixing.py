@@ -1,17 +1,17 @@
 """Weighs the network's words against the backoff ranker's, at fitted weights."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 
 from forewrite_models.arrays import Floats
 from forewrite_models.neural.messages import Answer, Question
-from forewrite_models.ranking.ranker import load_ranker
-from forewrite_models.ranking.situation import Candidate, Situation, fold_prefix
-from forewrite_models.tokens import fold, is_one_word, tokenise
+from forewrite_models.prediction.ranking.evidence import Candidate, Situation, fold_prefix
+from forewrite_models.prediction.ranking.ranker import load_ranker
+from forewrite_models.shipped import DATA
+from forewrite_models.text.tokens import fold, is_one_word, tokenise
 
-WEIGHTS = Path(__file__).parent.parent / "data" / "neural_mix.npz"
+WEIGHTS = DATA / "neural_mix.npz"
 
 # As for the backoff ranker: a small network sees log(value + floor), and corrects the first.
 CANDIDATE_FLOORS = {

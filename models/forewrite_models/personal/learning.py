@@ -10,15 +10,15 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from forewrite_models.discovery.folder import CREDENTIALS, IGNORED, MAX_ENTRIES, Folder, why_private
+from forewrite_models.discovery.gitignore import scope_inside
+from forewrite_models.discovery.text_files import Skipped, file_tokens
 from forewrite_models.errors import ForewriteError
-from forewrite_models.model import Model
+from forewrite_models.ngrams.reader import Model
 from forewrite_models.personal.store import Store, with_store
 from forewrite_models.personal.store_file import ADDED
 from forewrite_models.prose import is_prose_path
-from forewrite_models.tokens import UNKNOWN, fold, is_word
-from forewrite_models.workspace.folder import CREDENTIALS, IGNORED, MAX_ENTRIES, Folder, why_private
-from forewrite_models.workspace.gitignore import scope_inside
-from forewrite_models.workspace.text_files import Skipped, file_tokens
+from forewrite_models.text.tokens import UNKNOWN, fold, is_word
 
 MAX_TOKENS = 3_000_000
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from forewrite_models.file_stamp import stamp
-from forewrite_models.model import Model
+from forewrite_models.ngrams.reader import Model
 from forewrite_models.personal import store_file
 from forewrite_models.personal.store_file import ABBREVIATION, ADDED, ALLOWED, BLOCKED
-from forewrite_models.word_rules import WordRules
+from forewrite_models.prediction.word_rules import WordRules
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from sqlite_utils import Database
 
 from forewrite_models.errors import ForewriteError
 from forewrite_models.file_stamp import stamp
+from forewrite_models.ngrams.in_memory import own_model
 from forewrite_models.personal import store_file
 from forewrite_models.personal.store_file import TABLES, StoreSetAside
-from forewrite_models.workspace.own_model import own_model
 
 T = TypeVar("T")
 

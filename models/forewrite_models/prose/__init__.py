@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any, Protocol
 
 from forewrite_models.prose import file_types
-from forewrite_models.tokens import BREAK, OPAQUE
+from forewrite_models.text.tokens import BREAK, OPAQUE
 
 
 class Syntax(Protocol):
@@ -66,7 +66,7 @@ def _load(file_type: str) -> Syntax:
     if file_type == "text":
         return PlainText()
     # A format's patterns take milliseconds to compile, so it is imported on first use.
-    module, name = file_types.SCANNERS.get(file_type, ("comments", "Comments"))
+    module, name = file_types.SCANNERS.get(file_type, ("code.comments", "Comments"))
     scanner = getattr(import_module(f"{__name__}.{module}"), name)
-    syntax: Syntax = scanner(file_type) if module == "comments" else scanner()
+    syntax: Syntax = scanner(file_type) if name == "Comments" else scanner()
     return syntax

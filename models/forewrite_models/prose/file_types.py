@@ -75,13 +75,13 @@ _TYPES = {
 }
 # Every other type is a language in `languages`.
 SCANNERS = {
-    "markdown": ("markdown", "Markdown"),
-    "mdx": ("markdown", "Mdx"),
-    "restructuredtext": ("restructuredtext", "RestructuredText"),
-    "latex": ("latex", "Latex"),
-    "commit": ("commit", "Commit"),
-    "mail": ("mail", "Mail"),
-    "html": ("html", "Html"),
+    "markdown": ("markup.markdown", "Markdown"),
+    "mdx": ("markup.markdown", "Mdx"),
+    "restructuredtext": ("markup.restructuredtext", "RestructuredText"),
+    "latex": ("markup.latex", "Latex"),
+    "commit": ("messages.commit", "Commit"),
+    "mail": ("messages.mail", "Mail"),
+    "html": ("markup.html", "Html"),
 }
 # HTML in a folder is mostly generated from the prose beside it.
 PROSE = frozenset({"text", *SCANNERS} - {"html"})

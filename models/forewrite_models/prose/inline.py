@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from forewrite_models.tokens import BREAK, OPAQUE
+from forewrite_models.text.tokens import BREAK, OPAQUE
 
 # What a rule leaves in place of its match, besides OPAQUE and BREAK.
 SPACE = " "

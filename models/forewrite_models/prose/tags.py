@@ -1,7 +1,7 @@
 """Inline rules for HTML and template tags, which turn up in Markdown and in comments alike."""
 
 from forewrite_models.prose.inline import SPACE, SPOIL, Rule
-from forewrite_models.tokens import BREAK, OPAQUE
+from forewrite_models.text.tokens import BREAK, OPAQUE
 
 _NAME_END = r"(?=[\s/>]|$)"
 _TAG_REST = r"""(?:[^>=]++|="[^"]*+"|='[^']*+'|=\{[^{}]*+\}|=)*+>"""

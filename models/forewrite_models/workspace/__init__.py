@@ -1,1 +1,1 @@
-"""Learns from the prose in a folder, and knows which files must be left alone."""
+"""Counts the prose of the folders that the editor has open."""

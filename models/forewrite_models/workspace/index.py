@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from forewrite_models.discovery.folder import MAX_ENTRIES, Folder
+from forewrite_models.discovery.text_files import MAX_FILE_BYTES, Skipped, file_tokens
 from forewrite_models.file_stamp import Stamp, stamp
-from forewrite_models.workspace.folder import MAX_ENTRIES, Folder
-from forewrite_models.workspace.text_files import MAX_FILE_BYTES, Skipped, file_tokens
 
 MAX_FILES = 20_000
 MAX_BYTES = 40_000_000
@@ -38,7 +38,7 @@ class IndexTask:
         if files == self.earlier:
             return Index(notes)
         # Most runs find nothing changed, and are spared the cost of this import.
-        from forewrite_models.workspace.own_model import own_model
+        from forewrite_models.ngrams.in_memory import own_model
 
         folders = {str(parent) for file in files for parent in Path(file).parents}
         return Index(notes, True, own_model(_texts(files)), files, folders)

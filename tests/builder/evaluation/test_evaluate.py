@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from forewrite_builder.cli import main
+from forewrite_builder.cli.main import main
 from tests.models.reference import Reference, generated_text
 from tests.server.editor import Editor
 

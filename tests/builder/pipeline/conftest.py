@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
-from forewrite_builder.cli import main
+from forewrite_builder.cli.main import main
 from tests.builder.pipeline.models import ngrams
 
 

@@ -1,7 +1,7 @@
 import random
 
-from forewrite_builder.chunks import split_chunks, tokens_of_pieces
-from forewrite_models.tokens import BOUNDARY, tokenise
+from forewrite_builder.encode.chunks import split_chunks, tokens_of_pieces
+from forewrite_models.text.tokens import BOUNDARY, tokenise
 
 PARTS = [
     *"aIAéÉßя中ʼ3²_-—@/:.,;!?…()[]'’\"“”‘„«»*`&#\t\u00a0\u0301\u00ad\ufffc\x00",

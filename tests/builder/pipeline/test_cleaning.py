@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from forewrite_builder import budget, inputs
-from forewrite_builder.cleaning import read_word_list
-from forewrite_builder.contractions import expand
-from forewrite_builder.held_out import read_held_out
+from forewrite_builder.clean.contractions import expand
+from forewrite_builder.clean.held_out import read_held_out
+from forewrite_builder.clean.word_filter import read_word_list
+from forewrite_builder.read import inputs
+from forewrite_builder.tasks import budget
 from forewrite_models.errors import ForewriteError
 from tests.builder.pipeline.models import build_record, ngrams
 
@@ -86,7 +87,7 @@ def test_line_length(counted):
 
 
 def test_duplicates_are_dropped_across_inputs(counted, monkeypatch):
-    monkeypatch.setattr("forewrite_builder.selection._LINES_AT_ONCE", 50)
+    monkeypatch.setattr("forewrite_builder.clean.line_filter._LINES_AT_ONCE", 50)
     Path("a.txt").write_text(LINES + LINES)
     Path("b.txt").write_text(LINES.replace("\n", " \r\n") + "new line")
     found = counted(None, "a.txt", "b.txt", "--drop-duplicates")

@@ -22,7 +22,8 @@ FOREWRITE = [
     "-c",
     # A shell's background jobs, such as a test run may be, inherit an ignored Ctrl-C.
     "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
-    "from forewrite_builder import budget, cli, inputs, pipeline;"
+    "from forewrite_builder import pipeline; from forewrite_builder.cli import main as cli;"
+    "from forewrite_builder.read import inputs; from forewrite_builder.tasks import budget;"
     "inputs._READ_SIZE = budget._LARGEST_BLOCK = pipeline._WORTH_A_POOL = 4000;"
     "budget._LARGEST_SHARD = 1000; cli.main()",
 ]

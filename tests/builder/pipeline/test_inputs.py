@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from forewrite_builder import blocks, inputs
+from forewrite_builder.read import blocks, inputs
 from tests.builder.pipeline.models import build_record, query
 
 TEXT = "The red kite isn’t home.\nWe met in London, by the café\n"

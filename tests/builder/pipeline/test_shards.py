@@ -5,9 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from forewrite_builder import budget, encoding, inputs, shards, words
-from forewrite_models.counting import count_paragraphs
-from forewrite_models.writing import write_model
+from forewrite_builder.count import shards, word_numbering
+from forewrite_builder.encode import token_stream
+from forewrite_builder.read import inputs
+from forewrite_builder.tasks import budget
+from forewrite_models.ngrams.counting import count_paragraphs
+from forewrite_models.ngrams.writer import write_model
 from tests.builder.pipeline.models import contents
 from tests.models.reference import generated_text
 
@@ -30,9 +33,9 @@ def in_pieces(run, monkeypatch):
     monkeypatch.setattr(inputs, "_READ_SIZE", 4000)
     monkeypatch.setattr(budget, "_LARGEST_BLOCK", 4000)
     monkeypatch.setattr(budget, "_LARGEST_SHARD", 300)
-    monkeypatch.setattr(encoding, "PAIR_SAMPLING", 8)
+    monkeypatch.setattr(token_stream, "PAIR_SAMPLING", 8)
     monkeypatch.setattr(budget, "_MOST_FORMS", 200)
-    monkeypatch.setattr(words, "_WORDS_A_BATCH", 50)
+    monkeypatch.setattr(word_numbering, "_WORDS_A_BATCH", 50)
     monkeypatch.setattr(shards, "_SMALL_GROUP", 3000)
 
     def in_pieces(text, min_counts):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from forewrite_builder.budget import Budget
 from forewrite_builder.report import charts, gathering
+from forewrite_builder.tasks.budget import Budget
 from tests.models.reference import generated_text
 
 TEXTS = {"first": generated_text(1, lines=900), "second": generated_text(2, lines=300)}
@@ -50,7 +50,7 @@ def test_figures_agree_with_plain_counting(report, monkeypatch, is_large):
     if is_large:  # as a large corpus is counted: in many parts, and not following singletons
         monkeypatch.setattr(gathering, "SMALL_CORPUS", 0)
         monkeypatch.setattr(Budget, "shard_size", lambda *_: 400)
-        monkeypatch.setattr("forewrite_builder.inputs._READ_SIZE", 3000)
+        monkeypatch.setattr("forewrite_builder.read.inputs._READ_SIZE", 3000)
         monkeypatch.setattr(Budget, "block_size", 3000)
     found = report(TEXTS)
     views = [*found["sources"], found["total"]]

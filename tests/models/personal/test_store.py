@@ -6,14 +6,14 @@ from contextlib import closing
 
 import pytest
 
-from forewrite_models.document import Document
+from forewrite_models.documents.document import Document
 from forewrite_models.errors import ForewriteError
-from forewrite_models.model import Model
-from forewrite_models.personal import learning, words
+from forewrite_models.ngrams.reader import Model
+from forewrite_models.personal import actions, learning
 from forewrite_models.personal.reading import read_personal
 from forewrite_models.personal.store import with_store
 from forewrite_models.personal.store_file import set_aside_files, store_path
-from forewrite_models.predictor import Options, Predictor
+from forewrite_models.prediction.predictor import Options, Predictor
 from forewrite_models.prose import PlainText
 
 # Spills its changes into the file, as a commit does, and waits there to be killed.
@@ -41,11 +41,11 @@ def learn(tmp_path, build_model):
 
 
 def learned():
-    return with_store(words.learned_words, print, create=False)
+    return with_store(actions.learned_words, print, create=False)
 
 
 def change(action, word):
-    return words.change_each(action, [word], print)[0]
+    return actions.change_each(action, [word], print)[0]
 
 
 def stored_bytes():
@@ -79,7 +79,7 @@ def test_private_files_are_refused_even_by_name(learn, tmp_path, name):
 def test_forgetting_leaves_no_trace_and_joins_no_neighbours(learn):
     learn("We asked Zorbel about ZORBEL’s garden. " * 3000, "zorbel.md")
     change("add", "Zorbel")
-    with_store(lambda store: words.abbreviate(store, "zz", "Dear Zorbel,"), print, create=True)
+    with_store(lambda store: actions.abbreviate(store, "zz", "Dear Zorbel,"), print, create=True)
     assert "`block`" in change("forget", "zorbel")
     assert b"zorbel" not in stored_bytes()
     assert set(learned()) == {"We", "asked", "about", "garden"}
@@ -112,7 +112,7 @@ def test_english_words_do_not_crowd_out_german(learn, build_model):
 def test_reading_and_erasing_make_no_file():
     assert read_personal().model is None
     change("forget", "zorbel")
-    with_store(words.clear, print, create=False)
+    with_store(actions.clear, print, create=False)
     assert not store_path().parent.exists()
 
 
@@ -127,12 +127,12 @@ def test_a_damaged_file_is_set_aside_until_cleared(harm):
     change("add", "Zorbel")
     store_path().write_bytes(damaged := harm(store_path().read_bytes()))
     notes = []
-    words.change_each("add", ["Quillon"], notes.append)
+    actions.change_each("add", ["Quillon"], notes.append)
     [copy] = set_aside_files(store_path())
     assert copy.read_bytes() == damaged
     assert str(copy) in notes[0]
     assert read_personal().rules.added == {"Quillon"}
-    with_store(words.clear, print, create=False)
+    with_store(actions.clear, print, create=False)
     assert not copy.exists()
     assert b"quillon" not in stored_bytes()
 

@@ -1,7 +1,7 @@
 """Reads a text with a cursor mark as the predictor does."""
 
 from forewrite_models.prose import syntax_for_language
-from forewrite_models.tokens import BOUNDARY, is_word, tokenise
+from forewrite_models.text.tokens import BOUNDARY, is_word, tokenise
 
 
 def masked_lines(language, text):

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from forewrite_models.prose import is_prose_path, prose_text, syntax_for_language, syntax_for_path
-from forewrite_models.tokens import OPAQUE
+from forewrite_models.text.tokens import OPAQUE
 
 NOTES = (
     "---\ntitle: x\n---\n# Tides\nThe `moon` *pulls*\nthe sea.\n\n```\ncode\n```\n- one\n- two\n"
@@ -57,5 +57,5 @@ def test_a_format_is_imported_only_when_asked_for():
         "print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "forewrite_models.prose.latex" in modules
-    assert "forewrite_models.prose.markdown" not in modules
+    assert "forewrite_models.prose.markup.latex" in modules
+    assert "forewrite_models.prose.markup.markdown" not in modules

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from forewrite_models.prose import file_types, syntax_for_language
-from forewrite_models.prose.languages import LANGUAGES
-from forewrite_models.tokens import BREAK, OPAQUE
+from forewrite_models.prose.code.comment_styles import LANGUAGES
+from forewrite_models.text.tokens import BREAK, OPAQUE
 
 FRAGMENTS = [
     *"`*_~$\\{}[]()<>|&#%:;!?@=+-./'\",^ \t\x00\x0c\xa0\u2028\ud800aAé1🌊",

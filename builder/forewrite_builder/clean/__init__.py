@@ -1,0 +1,1 @@
+"""Step 2: which lines and which words are used."""

@@ -1,0 +1,1 @@
+"""The `forewrite` command: its options, its subcommands and what it prints."""

@@ -1,0 +1,62 @@
+"""`forewrite learn`: teaches the personal model from the writer's own files."""
+
+import codecs
+from pathlib import Path
+
+import click
+
+EXAMPLES = """\b
+Examples:
+  forewrite learn ~/notes essay.md
+  forewrite learn ~/blog --exclude 'guest-posts/'
+  forewrite learn ~/Briefe --model german.db
+"""
+
+
+def _check_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
+    try:
+        "".encode(name)
+        return codecs.lookup(name).name
+    except LookupError as error:
+        raise click.BadParameter(f"there is no encoding {name!r}") from error
+
+
+@click.command("learn", epilog=EXAMPLES)
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    default=["english"],
+    metavar="PATH",
+    help="A word used only once is learned only if such a model knows it.  [default: english]",
+)
+@click.option("--exclude", multiple=True, metavar="PATTERN", help="Skip these, as in .gitignore.")
+@click.option("--encoding", default="utf-8", show_default=True, callback=_check_encoding)
+def command(
+    paths: tuple[Path, ...], models: tuple[str, ...], exclude: tuple[str, ...], encoding: str
+) -> None:
+    """Learn words and phrases from your own writing.
+
+    Their prose is stored on this machine and feeds suggestions in every editor and workspace.
+    Learning a file again replaces what it taught before.
+    """
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from forewrite_models.ngrams.reader import locate
+    from forewrite_models.personal.learning import learn_paths
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Learning", total=None)
+        outcome = learn_paths(
+            paths,
+            [locate(name) for name in models],
+            lambda done, total: bar.update(task, completed=done, total=total),
+            exclude,
+            encoding,
+        )
+    for note in outcome.notes:
+        click.echo(note, err=True)
+    click.echo(str(outcome))

@@ -1,0 +1,1 @@
+"""Step 4: from token ids to counted shards."""

@@ -1,0 +1,92 @@
+"""Gives the tokeniser's results for a whole block, while calling it as seldom as can be.
+
+Text is cut at white space, and each distinct piece is looked at once. Most pieces are a word
+between quotes and stops. Those are cut in three, and a plain word is its own token.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from forewrite_builder.tasks.arrow_strings import Strings, cut_after
+from forewrite_models.arrays import Bools, Ints
+from forewrite_models.text import tokens
+
+_OPENING = "\"'“‘„«([*_`"
+_CLOSING = "\"'”’»)]*_`.,;:!? \n"
+# Letters and digits that read the same with those marks around them as without.
+_SEPARABLE = r"^[\pL\pN]+([-'’_][\pL\pN]+)*$"
+_ABBREVIATION = rf"(^|[-'’_])(\p{{Lu}}|(?i:{'|'.join(sorted(tokens.ABBREVIATIONS))}))$"
+_PLAIN = r"^([A-Za-z][a-z]{0,20}('[a-z]{1,9})?|[A-Z]{2,20})$"
+_MARKERS = {
+    "".join(marked): marked
+    for marker in (*tokens.PLACEHOLDERS, tokens.UNKNOWN)
+    for marked in ((marker,), (marker, "-"))
+}
+
+
+def split_chunks(text: bytes) -> pa.DictionaryArray:
+    """Lines cut after each space and line feed, with each distinct piece held once."""
+    data = np.frombuffer(text, np.uint8)
+    return cut_after(text, (data == ord(" ")) | (data == ord("\n"))).dictionary_encode()
+
+
+def tokens_of_chunk(chunk: str) -> tuple[str, ...]:
+    """As the tokeniser, but `<unk>` and placeholders, as `clean` writes them, read as such."""
+    return _MARKERS.get(chunk) or tokens.chunk_tokens(chunk)
+
+
+def tokens_of_pieces(pieces: Strings) -> pa.ListArray:
+    """Each piece's tokens, dictionary-encoded. A line feed gives BOUNDARY."""
+    parts = _in_three(pieces).dictionary_encode()
+    is_plain = _matches(parts.dictionary, _PLAIN)
+    plain, others = parts.dictionary.filter(is_plain), parts.dictionary.filter(~is_plain)
+    scanned = pa.array(
+        map(_tokens_of_part, others.to_pylist()), pa.list_(pa.string()), size=len(others)
+    )
+    found = pa.concat_arrays([plain, scanned.values]).dictionary_encode()
+    offsets = np.concatenate([np.arange(len(plain)), np.asarray(scanned.offsets) + len(plain)])
+    rows = np.where(is_plain, is_plain.cumsum(), len(plain) + (~is_plain).cumsum()) - 1
+    by_part = pa.ListArray.from_arrays(offsets, found.indices).take(rows.take(parts.indices))
+    values = pa.DictionaryArray.from_arrays(by_part.values, found.dictionary)
+    return pa.ListArray.from_arrays(np.asarray(by_part.offsets)[::3], values)
+
+
+def _in_three(pieces: Strings) -> Strings:
+    """Opening marks, word and closing marks of each piece; or nothing, the piece and nothing."""
+    unopened = pc.utf8_ltrim(pieces, _OPENING)
+    word = pc.utf8_rtrim(unopened, _CLOSING)
+    edges = np.concatenate([[0], _sizes(pieces).cumsum()]).astype(np.int32)
+    starts, ends = edges[:-1], edges[1:]
+    word_starts = ends - _sizes(unopened)
+    word_ends = word_starts + _sizes(word)
+    text = pieces.buffers()[2]
+    has_stop = np.frombuffer(text, np.uint8).take(word_ends, mode="clip") == ord(".")
+    is_cut = _matches(word, _SEPARABLE) & (ends - starts <= tokens.MAX_CHUNK_LENGTH)
+    is_cut[has_stop] &= ~_matches(word.filter(has_stop), _ABBREVIATION)
+    offsets = np.empty(3 * len(pieces) + 1, np.int32)
+    offsets[0::3] = edges
+    offsets[1::3] = np.where(is_cut, word_starts, starts)
+    offsets[2::3] = np.where(is_cut, word_ends, ends)
+    return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), text)
+
+
+@lru_cache(maxsize=1 << 15)
+def _tokens_of_part(part: str) -> tuple[str, ...]:
+    found: tuple[str, ...] = ()
+    chunks = part.split()  # tabs and rarer spaces are still inside
+    if len(chunks) == 1:
+        found = tokens_of_chunk(chunks[0])
+    elif chunks:
+        found = tuple(token for chunk in chunks for token in tokens_of_chunk(chunk))
+    return (*found, tokens.BOUNDARY) if part.endswith("\n") else found
+
+
+def _matches(strings: Strings, pattern: str) -> Bools:
+    return np.asarray(pc.match_substring_regex(strings, pattern))
+
+
+def _sizes(strings: Strings) -> Ints:
+    return np.asarray(pc.binary_length(strings))

@@ -1,0 +1,1 @@
+"""Models as other tools hold them: ARPA files and tables of counts."""

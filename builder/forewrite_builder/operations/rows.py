@@ -1,0 +1,48 @@
+"""Finds n-grams, and their prefixes, among the rows of a model's levels."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from forewrite_models.arrays import Floats, Ints
+from forewrite_models.ngrams.counting import Level, run_starts, sort_pairs
+
+
+def row_keys(suffix: Ints, first: Ints, words: int) -> Ints:
+    """One integer for each n-gram; a level's keys ascend."""
+    return suffix.astype(np.int64) * words + first
+
+
+def distinct(keys: Ints) -> tuple[Ints, Ints]:
+    """The distinct keys in order, and each key's place among them."""
+    ordered, origins = sort_pairs(keys, np.arange(len(keys)))
+    starts = run_starts(ordered)
+    places = np.empty(len(keys), np.int32)
+    places[origins] = np.cumsum(starts) - 1
+    return ordered[starts], places
+
+
+def find(ascending: Ints, keys: Ints) -> Ints:
+    """Each key's place. Raises LookupError if one is missing."""
+    # Searching in order keeps to the cache, which is worth more than the sort costs.
+    wanted, origins = distinct(keys)
+    places = np.searchsorted(ascending, wanted)
+    if not np.array_equal(ascending[places], wanted):
+        raise LookupError("an n-gram is missing")
+    return places.astype(np.int32)[origins]
+
+
+def prefix_rows(levels: Sequence[Level]) -> list[Ints]:
+    """By level: each n-gram without its last word, as a row of the level below (0 for words)."""
+    words = len(levels[0])
+    prefixes: list[Ints] = [np.zeros(words, np.int32), *(level.first for level in levels[1:2])]
+    for below, level in pairwise(levels[1:]):
+        wanted = row_keys(prefixes[-1][level.suffix], level.first, words)
+        prefixes.append(find(row_keys(below.suffix, below.first, words), wanted))
+    return prefixes
+
+
+def sum_by(rows: Ints, values: Ints | Floats, size: int) -> Floats:
+    """The total of the values that belong to each of `size` rows."""
+    return np.bincount(rows, values, size).astype(np.float64, copy=False)

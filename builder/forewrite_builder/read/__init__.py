@@ -1,0 +1,1 @@
+"""Step 1: from files, folders and archives to blocks of lines."""

@@ -1,0 +1,1 @@
+"""Open documents as lines and token ids, and what is at the cursor."""

@@ -1,0 +1,1 @@
+"""The worker process, which runs the network and searches it for words."""

@@ -1,0 +1,1 @@
+"""Downloads a checkpoint and prepares it for the worker."""

@@ -1,0 +1,1 @@
+"""The n-gram model: counting, its file, and probabilities from its counts."""

@@ -1,0 +1,1 @@
+"""From a cursor to a menu or ghost text."""

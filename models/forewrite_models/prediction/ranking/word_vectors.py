@@ -1,0 +1,70 @@
+"""Word vectors for the shipped model: what counts cannot see.
+
+Counts know only the exact words that came before. A one-layer network over word vectors also knows
+words like them, and the subject of the last hundred tokens.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from forewrite_models.arrays import Floats, Ints
+from forewrite_models.ngrams.reader import SHIPPED_MODEL
+from forewrite_models.text.tokens import UNKNOWN
+
+VECTORS = SHIPPED_MODEL.with_name("vectors.npz")
+WINDOW = 120
+
+# What the network sees: each of the last four tokens, and two sums that fade with distance.
+_BACK = np.arange(WINDOW)
+VIEWS = np.array(
+    [*(back == _BACK for back in range(4)), *(np.exp(-_BACK / f) / f**0.5 for f in (8, 50))],
+    np.float32,
+)
+
+
+def stand_in(word: str) -> str:
+    """What a word too rare for a vector of its own shares with others: its ending."""
+    return f"<{word[-2:]}>"
+
+
+class WordVectors:
+    def __init__(self, path: Path) -> None:
+        with np.load(path) as stored:
+            tokens = stored["tokens"].tobytes().decode().split("\n")
+            self._vectors: Ints = stored["vectors"]
+            self._scales: Floats = stored["scales"]
+            self._log_frequency: Floats = stored["log_frequency"]
+            self._hidden, self._bias, self._output = (
+                stored[name].astype(np.float32) for name in ("hidden", "bias", "output")
+            )
+        self._ids = dict(zip(tokens, range(len(tokens)), strict=True))
+
+    def context(self, tokens: Sequence[str]) -> Floats:
+        """The vector that the next word's should resemble, after some folded tokens."""
+        find, unknown = self._ids.get, self._ids[UNKNOWN]
+        ids = [
+            find(token) or find(stand_in(token), unknown) for token in tokens[: -WINDOW - 1 : -1]
+        ]
+        seen = (VIEWS[:, : len(ids)] * self._scales[ids]) @ self._vectors[ids]
+        context: Floats = np.maximum(seen.ravel() @ self._hidden + self._bias, 0) @ self._output
+        return context
+
+    def judge(self, context: Floats, words: Sequence[str]) -> tuple[Floats, Floats]:
+        """By word: how much likelier the context makes it, and its share among these words."""
+        find, unknown = self._ids.get, self._ids[UNKNOWN]
+        own = [find(word, unknown) for word in words]
+        ids = np.array(
+            [i or find(stand_in(word), unknown) for i, word in zip(own, words, strict=True)],
+            np.intp,
+        )
+        lift = np.exp(self._vectors[ids] @ context * self._scales[ids])
+        odds = lift * np.exp(self._log_frequency[ids]) * (ids == own)
+        return lift, odds / (np.add.reduce(odds) + 1e-30)
+
+
+@cache
+def load_vectors(path: Path = VECTORS) -> WordVectors:
+    return WordVectors(path)

@@ -1,0 +1,1 @@
+"""Scanners for source code, where only comments are prose."""

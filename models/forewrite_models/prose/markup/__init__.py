@@ -1,0 +1,1 @@
+"""Scanners for documents: one module for each markup format."""

@@ -1,0 +1,1 @@
+"""Scanners for mail and for commit messages."""

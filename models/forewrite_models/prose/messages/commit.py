@@ -1,0 +1,41 @@
+"""Git commit messages: a subject, a body that is read as Markdown, and trailers."""
+
+import re
+
+from forewrite_models.prose.inline import blank
+from forewrite_models.prose.markup import markdown, markdown_inline
+from forewrite_models.text.tokens import BREAK
+
+_SUBJECT = "subject"
+_DIFF = "diff"
+
+_DIFF_START = re.compile(r"\S -{8,} >8 -{8,}|diff --git ")
+_TRAILER = re.compile(
+    r"""(?:[A-Z][A-Za-z]*+(?:-[A-Za-z]++)++|(?i:[a-z-]+-by|cc|link|fixes|closes|resolves|refs?|bug)):
+        (?<!BREAKING-CHANGE:)(?:\s|$)
+      | \(cherry\ picked\ from\ """,
+    re.VERBOSE,
+)
+_SCOPE = re.compile(r"[a-z]++(\([^)]*+(?:\)!?(?=:)|$))")
+
+
+class Commit:
+    start = _SUBJECT
+    _body = markdown.Markdown()
+
+    def scan(self, line: str, state: str | markdown.State, /) -> tuple[str, str | markdown.State]:
+        if state == _DIFF or _DIFF_START.match(line):
+            return blank(line), _DIFF
+        if line.startswith("#"):
+            return blank(line), state
+        if isinstance(state, str):
+            return (_subject(line), markdown.State()) if line.strip() else (line, state)
+        if not state.raw_end and _TRAILER.match(line):
+            return blank(line), markdown.State()
+        return self._body.scan(line, state)
+
+
+def _subject(line: str) -> str:
+    if scope := _SCOPE.match(line):
+        line = line[: scope.start(1)] + blank(scope[1]) + line[scope.end() :]
+    return markdown_inline.MARKDOWN.mask(line)[0] + BREAK

@@ -1,0 +1,1 @@
+"""What a word is, and facts about words that need no model."""

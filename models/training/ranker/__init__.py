@@ -1,0 +1,1 @@
+"""Fits the word vectors, the ranker and the neural mix."""

@@ -1,0 +1,1 @@
+"""The wire: framing, the protocol, positions and the items that are sent."""

@@ -1,0 +1,1 @@
+"""Keeps the predictor's models and rules in step with their files."""
