@@ -1,7 +1,7 @@
 """Makes models from cleaned sources, and records how."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,11 +12,12 @@ from forewrite_builder.operations.prune_to_size import prune_to_size
 from forewrite_builder.operations.pruning import prune_counts
 from forewrite_builder.pipeline import Pipeline, Text
 from forewrite_builder.settings import Counting
+from forewrite_models.atomic_file import draft_of, remove_drafts
 from forewrite_models.errors import ForewriteError
 from forewrite_models.ngrams.counting import Counts
 from forewrite_models.ngrams.reader import Model
 from forewrite_models.ngrams.schema import APPLICATION_ID
-from forewrite_models.ngrams.writer import remove_drafts, replacing, write_model
+from forewrite_models.ngrams.writer import new_database, write_model
 
 # Below this many words, most of what a corpus has to teach occurs only once.
 SMALL_CORPUS = 100_000
@@ -41,20 +42,16 @@ def build_model(
         "sources": [text.described() for text in texts],
     }
     held_out = {text.source.name: text.held_out for text in texts if text.source.cleaning.holdout}
-    lines, draft = held_out_path(target), target.with_name(f".{target.name}.held-out.tmp")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    remove_drafts(target)
-    try:
+    lines = held_out_path(target)
+    for written in (target.resolve(), lines.resolve()):
+        remove_drafts(written.parent, written.name)
+    with ExitStack() as stack:
         if held_out:
-            build["held_out"] = write_held_out(draft, held_out)
+            build["held_out"] = write_held_out(stack.enter_context(draft_of(lines)), held_out)
         if counting.max_size or any(text.source.weight != 1 for text in texts):
             ngrams = _weigh_and_prune(pipeline, texts, counting, target, build)
         else:
             ngrams = _count(pipeline, texts, counting, target, build)
-        if held_out:
-            draft.replace(lines)
-    finally:
-        draft.unlink(missing_ok=True)
     return Built(target, ngrams, lines if held_out else None)
 
 
@@ -67,7 +64,7 @@ def _count(
 ) -> list[int]:
     blocks = [block for text in texts for block in text.encoded]
     min_counts = _minimum_counts(counting, texts)
-    with replacing(target) as connection:
+    with new_database(target) as connection:
         return pipeline.count(blocks, min_counts, counting.max_words, connection, build)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,6 +12,7 @@ from forewrite_builder.encode.token_stream import EncodedBlock, encode
 from forewrite_builder.pipeline import Pipeline, Text
 from forewrite_builder.read.blocks import Block
 from forewrite_builder.tasks.arrow_strings import Strings, concatenated, join_lines, split_lines
+from forewrite_models.atomic_file import drafts_for
 from forewrite_models.errors import ForewriteError
 from forewrite_models.text.tokens import BOUNDARY, PLACEHOLDERS
 
@@ -41,13 +41,10 @@ def save_all(files: Mapping[str, list[Path]], folder: Path, inputs: Sequence[Pat
     for target in (folder / name for name in files):
         if target.exists() and not read.isdisjoint([target.resolve(), folder.resolve()]):
             raise ForewriteError(f"{target} is an input; write to another folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".forewrite-", dir=folder) as drafts:
+    with drafts_for(folder, files) as drafts:
         for name, pieces in files.items():
-            with Path(drafts, name).open("wb") as draft:
+            with (drafts / name).open("wb") as draft:
                 draft.writelines(piece.read_bytes() for piece in pieces)
-        for name in files:
-            Path(drafts, name).replace(folder / name)
 
 
 def as_text(output: Path, block: Block, rules: Path) -> None:

@@ -45,7 +45,6 @@ def save(counts: Counts, target: Path, build: Mapping[str, object]) -> str:
     """Writes the model, and returns a line that says so."""
     if counts.vocabulary.words[-1] < FIRST_WORD:
         raise ForewriteError("no words are left for a model")
-    target.parent.mkdir(parents=True, exist_ok=True)
     write_model(counts, target, build)
     return f"Wrote {target} ({decimal(target.stat().st_size)}): {sizes(counts)} n-grams."
 

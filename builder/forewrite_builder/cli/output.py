@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
-from uuid import uuid4
 
+from forewrite_models.atomic_file import draft_of
 from forewrite_models.errors import ForewriteError
 
 
@@ -24,12 +24,5 @@ def whole_file(target: Path) -> Iterator[IO[bytes]]:
         with target.open("wb") as stream:
             yield stream
     else:
-        target = target.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{target.name}.{uuid4().hex[:8]}.tmp")
-        try:
-            with draft.open("wb") as stream:
-                yield stream
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with draft_of(target) as draft, draft.open("wb") as stream:
+            yield stream

@@ -18,6 +18,7 @@ from typing import Any, Concatenate, ParamSpec
 import platformdirs
 from filelock import FileLock, Timeout
 
+from forewrite_models.atomic_file import draft_of, remove_drafts
 from forewrite_models.errors import ForewriteError
 
 KEPT_DAYS = 7
@@ -34,8 +35,8 @@ class Task:
     arguments: tuple[Any, ...]
 
     def run(self) -> None:
-        with _appearing_whole(self.output) as unfinished:
-            self.function(unfinished, *self.arguments)
+        with draft_of(self.output) as draft:
+            self.function(draft, *self.arguments)
 
 
 class WorkFolder:
@@ -56,8 +57,8 @@ class WorkFolder:
     def store(self, kind: str, content: bytes) -> Path:
         path = self.path / f"{kind}-{_digest(content)}"
         if not path.exists():
-            with _appearing_whole(path) as unfinished:
-                unfinished.write_bytes(content)
+            with draft_of(path) as draft:
+                draft.write_bytes(content)
         return path
 
 
@@ -82,8 +83,7 @@ def work_folder(parent: Path | None, target: Path | None) -> Iterator[WorkFolder
         raise
     finally:
         if is_resumable:
-            for unfinished in path.glob("*.unfinished"):
-                unfinished.unlink(missing_ok=True)
+            remove_drafts(path)
         else:
             shutil.rmtree(path, ignore_errors=True)
 
@@ -115,13 +115,6 @@ def _remove_abandoned(parent: Path) -> None:
 
 def _lock(folder: Path) -> FileLock:
     return FileLock(folder / "lock", timeout=0)
-
-
-@contextmanager
-def _appearing_whole(path: Path) -> Iterator[Path]:
-    unfinished = path.with_name(f"{uuid.uuid4().hex}.unfinished")
-    yield unfinished
-    unfinished.replace(path)
 
 
 def _digest(content: bytes) -> str:

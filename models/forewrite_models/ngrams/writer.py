@@ -1,6 +1,5 @@
 """Packs counts into rows, one for each context, and writes them as a model."""
 
-import glob
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,11 +7,11 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from uuid import uuid4
 
 import numpy as np
 
 from forewrite_models.arrays import Ints
+from forewrite_models.atomic_file import draft_of
 from forewrite_models.errors import ForewriteError
 from forewrite_models.ngrams import schema
 from forewrite_models.ngrams.counting import Counts, Level, run_starts, sort_pairs
@@ -168,28 +167,18 @@ class ModelWriter:
 
 
 @contextmanager
-def replacing(target: Path) -> Iterator[sqlite3.Connection]:
-    """An empty database beside `target`, which takes its place if the block succeeds."""
-    draft = target.with_name(f".{target.name}.{uuid4().hex[:8]}.tmp")
+def new_database(target: Path) -> Iterator[sqlite3.Connection]:
+    """An empty database, which takes the target's place if the block succeeds."""
     try:
-        with closing(sqlite3.connect(draft)) as connection:
+        with draft_of(target) as draft, closing(sqlite3.connect(draft)) as connection:
             connection.execute("PRAGMA journal_mode = OFF")
             yield connection
-        draft.replace(target)
     except sqlite3.OperationalError as error:
         raise WriteError(f"cannot write {target}: {error}") from error
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def remove_drafts(target: Path) -> None:
-    """Clears away what `replacing` left when it was killed. Nothing may be writing `target`."""
-    for draft in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.tmp"):
-        draft.unlink(missing_ok=True)
 
 
 def write_model(counts: Counts, target: Path, build: Mapping[str, object]) -> None:
-    with replacing(target) as connection:
+    with new_database(target) as connection:
         _write(counts, connection, build)
 
 
