@@ -13,13 +13,15 @@ import pyarrow.compute as pc
 from forewrite_builder.tasks.arrow_strings import Strings, cut_after
 from forewrite_models.arrays import Bools, Ints
 from forewrite_models.text import tokens
+from forewrite_models.text.conventions import ABBREVIATIONS, ELISIONS
 
 _OPENING = "\"'“‘„«([*_`"
 _CLOSING = "\"'”’»)]*_`.,;:!? \n"
 # Letters and digits that read the same with those marks around them as without.
 _SEPARABLE = r"^[\pL\pN]+([-'’_][\pL\pN]+)*$"
-_ABBREVIATION = rf"(^|[-'’_])(\p{{Lu}}|(?i:{'|'.join(sorted(tokens.ABBREVIATIONS))}))$"
-_PLAIN = r"^([A-Za-z][a-z]{0,20}('[a-z]{1,9})?|[A-Z]{2,20})$"
+_ABBREVIATION = rf"(^|[^A-Za-z])(\p{{Lu}}|{'|'.join(sorted(ABBREVIATIONS))})$"
+_ELISION = rf"(^|[^A-Za-z])(?i:{'|'.join(sorted(ELISIONS))})$"
+_PLAIN = r"^([A-Za-z][a-z]{0,20}('[dlmrstv][a-z]{0,8})?|[A-Z]{2,20})$"
 _MARKERS = {
     "".join(marked): marked
     for marker in (*tokens.PLACEHOLDERS, tokens.UNKNOWN)
@@ -63,9 +65,12 @@ def _in_three(pieces: Strings) -> Strings:
     word_starts = ends - _sizes(unopened)
     word_ends = word_starts + _sizes(word)
     text = pieces.buffers()[2]
-    has_stop = np.frombuffer(text, np.uint8).take(word_ends, mode="clip") == ord(".")
+    next_byte = np.frombuffer(text, np.uint8).take(word_ends, mode="clip")
+    has_stop = next_byte == ord(".")
+    has_quote = (next_byte == ord("'")) | (next_byte == "’".encode()[0])
     is_cut = _matches(word, _SEPARABLE) & (ends - starts <= tokens.MAX_CHUNK_LENGTH)
     is_cut[has_stop] &= ~_matches(word.filter(has_stop), _ABBREVIATION)
+    is_cut[has_quote] &= ~_matches(word.filter(has_quote), _ELISION)
     offsets = np.empty(3 * len(pieces) + 1, np.int32)
     offsets[0::3] = edges
     offsets[1::3] = np.where(is_cut, word_starts, starts)

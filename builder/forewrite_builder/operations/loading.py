@@ -40,7 +40,7 @@ def _vocabulary(model: Model) -> Vocabulary:
     vocabulary = Vocabulary(words, [], [])
     rows = model.query("SELECT form, capitals FROM words ORDER BY id")
     for word, (form, capitals) in zip(words, rows, strict=True):
-        is_usable = isinstance(form, str) and is_one_word(form) and fold(form) == word
+        is_usable = isinstance(form, str) and is_one_word(form) and fold(form) == fold(word)
         vocabulary.forms.append(form if is_usable else word)
         vocabulary.capitals.append(min(max(int(capitals), 0), 100))
     return vocabulary

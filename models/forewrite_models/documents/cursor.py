@@ -1,5 +1,6 @@
 """What is at the cursor: whether it is prose, the word being typed, and the tokens around it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,14 +10,14 @@ import regex
 from forewrite_models.arrays import Ints
 from forewrite_models.documents.document import LONG_LINE, Document
 from forewrite_models.documents.lexicon import BOUNDARY_ID
-from forewrite_models.text.tokens import MAX_WORD_LENGTH, chunk_tokens, word_start
+from forewrite_models.text.tokens import MAX_WORD_LENGTH, chunk_tokens, fold, word_start
 
 # How far phrases are looked for, in characters. Single words count from any distance.
 _BEFORE = 45_000
 _AFTER = 15_000
 _NEAR = 2_000
 
-_PROBE = "x"
+_PROBE = "u"  # a vowel, as only that may follow `l'`
 _INSIDE_WORD = regex.compile(r"['’]?[\p{L}\p{M}\p{N}]")
 # With nothing typed, a word can start after white space, an opening mark or a dash.
 _WORD_CAN_START = regex.compile(r"""(?r)(?:^|[\s\ufeff\p{Ps}\p{Pi}\p{Pd}¿¡~])["'*_]*""")
@@ -58,14 +59,28 @@ class Surroundings:
         return match.group() if match else "'"
 
 
-def find_slot(document: Document, line: int, index: int) -> tuple[Slot, str] | None:
-    """The slot at a position and what is typed in it; None inside a word."""
+def find_slot(
+    document: Document, line: int, index: int, is_joined: Callable[[str], bool]
+) -> tuple[Slot, str] | None:
+    """The slot at a position and what is typed in it; None inside a word.
+
+    `is_joined("l'")` says whether the models know that only as the start of longer words.
+    """
     line, index = document.clamp((line, index))
     text = document.lines[line]
     start = word_start(text, index)
+    elided = (
+        text[word_start(text, start - 1) : start] if text.endswith(("'", "’"), 0, start) else ""
+    )
+    if elided[:-1] and is_joined(fold(elided)):
+        start -= len(elided)
     if _INSIDE_WORD.match(text, index) or index - start > MAX_WORD_LENGTH:
         return None
-    if start == index and not _WORD_CAN_START.match(text, max(0, index - 8), index):
+    if (
+        start == index
+        and not elided[:-1]
+        and not _WORD_CAN_START.match(text, max(0, index - 8), index)
+    ):
         return None
     head, tail = text[max(0, start - LONG_LINE) : start], text[index : index + _NEAR]
     if len(text) > LONG_LINE and start > _NEAR:

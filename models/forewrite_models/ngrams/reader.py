@@ -124,7 +124,7 @@ class Model:
         rows = self.query("SELECT word, form, capitals FROM words WHERE id = ?", word_id)
         word, form, capitals = rows[0] if rows else (None, None, None)
         form = form or word
-        if isinstance(form, str) and is_one_word(form) and fold(form) == word:
+        if isinstance(form, str) and is_one_word(form) and fold(form) == fold(word):
             return Word(word, form, capitals if isinstance(capitals, int) else 0)
         return None
 

@@ -109,7 +109,7 @@ class Predictor:
 
     def predict(self, document: Document, line: int, index: int) -> tuple[Prediction | None, str]:
         """The prediction for the word at a position, if it is prose, and the letters typed."""
-        if not (found := find_slot(document, line, index)):
+        if not (found := find_slot(document, line, index, self._is_joined)):
             return None, ""
         slot, typed = found
         circumstances = slot, self._documents.edits_elsewhere(document)
@@ -153,6 +153,12 @@ class Predictor:
         mixture = self._weigher.mixture(recent, following)
         return Sources(
             lexicon, mixture, elsewhere, counts, self._added, self._is_offered, self._adviser
+        )
+
+    def _is_joined(self, elided: str) -> bool:
+        """Models of release 0.1.0 hold `l'armoire` as one word."""
+        return all(model.word_id(elided) is None for model in self._models) and any(
+            range(*model.prefix_range(elided)) for model in self._models
         )
 
     def _is_offered(self, word: str) -> bool:

@@ -11,6 +11,8 @@ from itertools import chain
 
 import regex
 
+from forewrite_models.text.conventions import ABBREVIATIONS, ELISIONS
+
 BOUNDARY = "<s>"  # ends one sentence and starts the next
 UNKNOWN = "<unk>"  # a word that was left out; no n-gram crosses it
 PLACEHOLDERS = ("<url>", "<email>", "<num>", "<date>", "<time>", "<code>")
@@ -25,14 +27,19 @@ BREAK = "\ufdd0"
 
 MAX_WORD_LENGTH = 48
 MAX_CHUNK_LENGTH = 512
-
-ABBREVIATIONS = frozenset(
-    """approx apr aug bzw ca cf co corp dec dept dr eq esp etc feb ff fig figs ggf inc incl jan jr
-    ltd mme mr mrs ms mt nov nr oct pp prof resp rev sen sept sr st usw vgl viz vol vs""".split()  # noqa: SIM905
-)
+MAX_TERM_LENGTH = 80
 
 _LETTERS = r"\p{L}[\p{L}\p{M}]*+"
-_WORD = rf"{_LETTERS}(?:['’ʼ\u00ad\u200c\u200d]{_LETTERS})*+"
+# Apostrophes, invisible joiners, Catalan's `l·l` and Hebrew's marks of abbreviation.
+_JOINER = r"""(?:['’ʼ\u00ad\u200c\u200d]|(?<=[lL])·|(?<=\p{Hebrew})["׳״])"""
+_WORD = rf"{_LETTERS}(?:{_JOINER}{_LETTERS})*+"
+# `IPv6`, `k8s`, `Node.js`. Anything longer or less regular may be a key or a password.
+_NAME = r"""(?:[A-Za-z]\d\d?[A-Za-z]|[A-Z]{2}[A-Za-z]{0,3}\d{1,3}|[A-Za-z]{1,4}\d\d?
+            |[A-Z][A-Za-z]{0,15}\.(?:js|NET|IO|io|ai))"""
+_ELIDED = rf"(?i:{'|'.join(sorted(ELISIONS))})['’]"
+_VOWEL = r"(?i:[aeiouyhàâéèêëíìîïóòôúùûœæ])"
+# These scripts have no spaces, so a word in another starts wherever they stop.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー"
 _ALNUM = r"[\p{L}\p{M}\p{N}]"
 _NOT_JOINED = rf"(?!{_ALNUM}|(?:[_/\\@=+]++|\.|::){_ALNUM})"
 _ADDRESS_END = r"""[^\s<>"“”\ufdd0\ufffc]*(?<![.,;:!?)\]'’*_])"""
@@ -46,10 +53,12 @@ _TOKEN = regex.compile(
     | (?P<dotted>(?:\p{{L}}\.){{2,6}}(?!{_ALNUM}))
     | (?P<key>(?=(?:{_ALNUM}++-){{0,8}}(?={_ALNUM}{{7}})(?:\p{{L}}++\d|\d++\p{{L}}++\d))
               {_ALNUM}++(?:[-_]{_ALNUM}++)++)
-    | (?P<word>{_WORD}){_NOT_JOINED}
+    | (?P<elided>{_ELIDED})(?={_VOWEL}|(?<=^\p{{L}}++.)$)
+    | (?P<word>{_WORD}|(?<!\d\p{{L}}*-){_NAME}(?:['’]s)?(?!-\p{{L}}*+\d)){_NOT_JOINED}
     | (?P<code>(?:\.{{0,2}}[@/\\~]++\.?|[\#$](?=\p{{L}})|(?<![^(\["“'‘`])(?:\.|--?(?=\p{{Ll}})))?
                {_ALNUM}++(?:(?:[_/\\@=+]++\.*+/?|\.|::|(?<=[/\\.]{_ALNUM}++)-){_ALNUM}++)*+
              | \ufffc++)
+    | (?P<speech>[!?]++["”“’'»«]++(?![,;:.\p{{Pe}}\p{{L}}]))
     | (?P<end>[.!?…。！？؟।]++[\p{{Pe}}\p{{Pf}}"']*+(?![,;:\p{{Ll}}])|\ufdd0)
     | (?P<hyphen>(?<=[\p{{L}}\p{{M}}\p{{N}}\ufffc])[-‐‑](?!-))
     | (?P<dash>[-‐‑‒–—―]++)
@@ -60,14 +69,27 @@ _TOKEN = regex.compile(
 _FIXED = {
     **{name[1:-1]: name for name in PLACEHOLDERS},
     "key": "<code>",
+    "speech": ",",  # `“Late?” she asked` goes on as `“Late,” she said` does
     "end": BOUNDARY,
     "hyphen": "-",
     "dash": "--",
 }
-_WHOLE_WORD = regex.compile(rf"{_WORD}|(?:\p{{L}}\.){{2,6}}")
+# A word as a typist counts it.
+PLAIN_WORD = regex.compile(rf"{_LETTERS}(?:['’]{_LETTERS})*+")
+_WHOLE_WORD = regex.compile(
+    rf"{_WORD}|(?:\p{{L}}\.){{2,6}}|{_ELIDED}|{_NAME}(?:['’]s)?", regex.VERBOSE
+)
+_TERM = regex.compile(rf"\p{{L}}(?:{_ALNUM}|{_JOINER}|[-.&/+\#]|\ (?!\ |$))*")
+_KEY = regex.compile(rf"(?={_ALNUM}{{7}})\p{{L}}*+\d++\p{{L}}|\d\p{{L}}++\d")
 # Case that changes every letter or two is a generated key, not a name such as `OpenKiln`.
 _RANDOM_CASE = regex.compile(r"(?:\p{Ll}\p{Lu}++\p{Ll}?(?=\p{Ll}?\p{Lu}).*?){2}\p{Ll}\p{Lu}")
-_TYPED = regex.compile(r"(?r)\p{L}(?:[\p{L}\p{M}]|(?<=[\p{L}\p{M}])['’ʼ\u00ad\u200c\u200d])*")
+_TYPED = regex.compile(rf"(?r)\p{{L}}(?:[\p{{L}}\p{{M}}]|(?<=[\p{{L}}\p{{M}}]){_JOINER})*")
+_TYPED_ELISION = regex.compile(rf"{_ELIDED}(?={_VOWEL}|$)")
+_REST = regex.compile(rf"(?:[\p{{L}}\p{{M}}]|(?<=[\p{{L}}\p{{M}}]){_JOINER}(?=\p{{L}}))*+")
+_SCRIPT_EDGE = regex.compile(
+    rf"(?<=[{_UNSPACED}]\p{{M}}*)(?=\p{{Latin}})|(?<=\p{{Latin}}\p{{M}}*)(?=[{_UNSPACED}])"
+)
+_FIRST_UNSPACED = "\u0e00"
 _PLAIN = str.maketrans({"’": "'", "ʼ": "'", "\u00ad": None})
 
 
@@ -78,7 +100,8 @@ def normalise(word: str) -> str:
 
 def fold(token: str) -> str:
     """The form that is counted and looked up."""
-    return token.lower() if token.isascii() else normalise(token.lower())
+    # Python lower-cases `İ` as `i` with a second dot.
+    return token.lower() if token.isascii() else normalise(token.lower().replace("i\u0307", "i"))
 
 
 def is_word(token: str) -> bool:
@@ -90,6 +113,20 @@ def is_one_word(text: str) -> bool:
     return len(text) <= MAX_WORD_LENGTH and _WHOLE_WORD.fullmatch(text) is not None
 
 
+def is_term(text: str) -> bool:
+    """Whether text from outside is a word or a name such as `C++` or `Priya Raman`, and no key."""
+    if len(text) > MAX_TERM_LENGTH or not _TERM.fullmatch(text):
+        return is_one_word(text)
+    return is_one_word(text) or not (
+        _KEY.search(text) or any(map(_RANDOM_CASE.search, text.split()))
+    )
+
+
+def is_elided(word: str) -> bool:
+    """Whether it is like `l'`, which the next word follows with no space."""
+    return word.endswith("'")
+
+
 def tokenise(text: str) -> list[str]:
     """Tokens in their written case. Line breaks are plain white space here."""
     return list(chain.from_iterable(map(_remembered_tokens, text.split())))
@@ -98,6 +135,8 @@ def tokenise(text: str) -> list[str]:
 def chunk_tokens(chunk: str) -> tuple[str, ...]:
     if len(chunk) > MAX_CHUNK_LENGTH:
         return ("<code>",)
+    if not chunk.isascii() and max(chunk) >= _FIRST_UNSPACED and _SCRIPT_EDGE.search(chunk):
+        return tuple(chain.from_iterable(map(chunk_tokens, _SCRIPT_EDGE.split(chunk))))
     if chunk.isalpha() and (chunk[1:].islower() or chunk.isupper()):
         word = chunk if chunk.isascii() else normalise(chunk)
         return (word,) if len(word) <= MAX_WORD_LENGTH and word[0].isalpha() else ("<code>",)
@@ -106,7 +145,7 @@ def chunk_tokens(chunk: str) -> tuple[str, ...]:
 
 def _is_abbreviation(word: str) -> bool:
     """Whether a full stop after the word leaves the sentence open."""
-    return word.isupper() and word != "I" if len(word) == 1 else word.lower() in ABBREVIATIONS
+    return word in ABBREVIATIONS or (len(word) == 1 and word.isupper() and word != "I")
 
 
 _remembered_tokens = lru_cache(maxsize=1 << 14)(chunk_tokens)
@@ -116,7 +155,7 @@ def _scan(chunk: str) -> Iterator[str]:
     abbreviation_end = -1
     for match in _TOKEN.finditer(chunk):
         kind, text = match.lastgroup, match.group()
-        if kind in ("word", "dotted"):
+        if kind in ("word", "dotted", "elided"):
             word = normalise(text)
             if len(word) > MAX_WORD_LENGTH or not is_word(word) or _RANDOM_CASE.search(word):
                 yield "<code>"
@@ -133,4 +172,17 @@ def _scan(chunk: str) -> Iterator[str]:
 def word_start(text: str, end: int) -> int:
     """Where the word being typed at `end` starts; `end` itself if there is none."""
     match = _TYPED.match(text, max(0, end - MAX_WORD_LENGTH - 1), end)
-    return match.start() if match else end
+    if not match:
+        return end
+    start = match.start()
+    if not match.group().isascii():
+        start = end - len(_SCRIPT_EDGE.split(match.group())[-1])
+    while elision := _TYPED_ELISION.match(text, start, end):
+        start = elision.end()
+    return start
+
+
+def word_end(text: str, index: int) -> int:
+    """Where the word that goes on at `index` ends; `index` itself if none does."""
+    match = _REST.match(text, index, index + MAX_WORD_LENGTH + 1)
+    return match.end() if match else index

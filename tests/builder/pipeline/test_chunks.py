@@ -6,6 +6,7 @@ from forewrite_models.text.tokens import BOUNDARY, tokenise
 PARTS = [
     *"aIAéÉßя中ʼ3²_-—@/:.,;!?…()[]'’\"“”‘„«»*`&#\t\u00a0\u0301\u00ad\ufffc\x00",
     *"www mailto Dr ETC word Word US aBcDeFg 12 3pm x1y2z3w4 http:// isn't".split(),  # noqa: SIM905
+    *("l", "dell'", "al", "IPv6", ".js", "т"),
     "k" * 49,
     "." * 512,
     *"...   ",
