@@ -10,7 +10,13 @@ import regex
 from forewrite_models.arrays import Ints
 from forewrite_models.documents.document import LONG_LINE, Document
 from forewrite_models.documents.lexicon import BOUNDARY_ID
-from forewrite_models.text.tokens import MAX_WORD_LENGTH, chunk_tokens, fold, word_start
+from forewrite_models.text.tokens import (
+    MAX_WORD_LENGTH,
+    chunk_tokens,
+    elision_before,
+    fold,
+    word_start,
+)
 
 # How far phrases are looked for, in characters. Single words count from any distance.
 _BEFORE = 45_000
@@ -69,18 +75,12 @@ def find_slot(
     line, index = document.clamp((line, index))
     text = document.lines[line]
     start = word_start(text, index)
-    elided = (
-        text[word_start(text, start - 1) : start] if text.endswith(("'", "’"), 0, start) else ""
-    )
-    if elided[:-1] and is_joined(fold(elided)):
+    elided = elision_before(text, start)
+    if elided and is_joined(fold(elided)):
         start -= len(elided)
     if _INSIDE_WORD.match(text, index) or index - start > MAX_WORD_LENGTH:
         return None
-    if (
-        start == index
-        and not elided[:-1]
-        and not _WORD_CAN_START.match(text, max(0, index - 8), index)
-    ):
+    if start == index and not (elided or _WORD_CAN_START.match(text, max(0, index - 8), index)):
         return None
     head, tail = text[max(0, start - LONG_LINE) : start], text[index : index + _NEAR]
     if len(text) > LONG_LINE and start > _NEAR:

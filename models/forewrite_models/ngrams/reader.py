@@ -122,9 +122,10 @@ class Model:
     def _word(self, word_id: int) -> Word | None:
         """The word to offer for an id; None for punctuation, placeholders and anything unsafe."""
         rows = self.query("SELECT word, form, capitals FROM words WHERE id = ?", word_id)
-        word, form, capitals = rows[0] if rows else (None, None, None)
+        word, form, capitals = rows[0] if rows else ("", "", 0)
         form = form or word
-        if isinstance(form, str) and is_one_word(form) and fold(form) == fold(word):
+        is_text = isinstance(word, str) and isinstance(form, str)
+        if is_text and is_one_word(form) and fold(form) == fold(word):
             return Word(word, form, capitals if isinstance(capitals, int) else 0)
         return None
 

@@ -182,6 +182,14 @@ def word_start(text: str, end: int) -> int:
     return start
 
 
+def elision_before(text: str, start: int) -> str:
+    """The likes of `l'`, if one comes just before the word at `start`."""
+    if not text.endswith(("'", "’"), 0, start):
+        return ""
+    before = text[word_start(text, start - 1) : start]
+    return before if _TYPED_ELISION.fullmatch(before) else ""
+
+
 def word_end(text: str, index: int) -> int:
     """Where the word that goes on at `index` ends; `index` itself if none does."""
     match = _REST.match(text, index, index + MAX_WORD_LENGTH + 1)

@@ -1,0 +1,60 @@
+"""Each language's lists of words that need care; data/sensitive/en.toml explains them."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+
+from forewrite_models.shipped import DATA
+from forewrite_models.text.profanity import default_profanity
+from forewrite_models.text.tokens import fold
+
+_FOLDER = DATA / "sensitive"
+
+
+class WordList:
+    """Folded words, each also with `'s`, and beginnings that stand for any ending."""
+
+    def __init__(self, entries: str) -> None:
+        folded = fold(entries).split()
+        self._whole = frozenset(entry for entry in folded if not entry.endswith("*"))
+        self._beginnings = tuple(entry[:-1] for entry in folded if entry.endswith("*"))
+
+    def __contains__(self, word: str) -> bool:
+        is_whole = word in self._whole or word.removesuffix("'s") in self._whole
+        return is_whole or word.startswith(self._beginnings)
+
+
+@dataclass(frozen=True, eq=False)
+class Lists:
+    profanity: WordList
+    sensitive: WordList
+    groups: WordList
+    qualifiers: WordList
+    people: WordList
+    demeaning: WordList
+    neutral: WordList
+    pairs: list[tuple[WordList, WordList]]
+
+
+@cache
+def listed_languages() -> list[str]:
+    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+
+
+@cache
+def lists_for(language: str) -> Lists:
+    tables = tomllib.loads((_FOLDER / f"{language}.toml").read_text("utf-8"))
+    tables["profanity"] += " " + " ".join(default_profanity())
+    pairs = [(WordList(pair["after"]), WordList(pair["then"])) for pair in tables.pop("pairs")]
+    return Lists(**{name: WordList(entries) for name, entries in tables.items()}, pairs=pairs)
+
+
+def profanity(language: str) -> WordList:
+    """The language's own, and the list that holds in every language."""
+    return lists_for(language).profanity
+
+
+def is_filtered(word: str) -> bool:
+    """Whether a folded word is held back, whatever comes before it, in some language."""
+    every = map(lists_for, listed_languages())
+    return any(word in lists.profanity or word in lists.sensitive for lists in every)
