@@ -6,12 +6,14 @@ import os
 import re
 import subprocess
 import tempfile
-import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 
-WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
+from forewrite_models.text.tokens import MAX_WORD_LENGTH, word_start
+from forewrite_models.typist import type_with_menu
 
 
 class Stdio:
@@ -116,17 +118,22 @@ def presage_seconds(text):
         return key_seconds(text, presage.type, presage.menu)
 
 
+@dataclass
+class _Keyboard:
+    """For the typist, from functions whose suggestions are whole words."""
+
+    press: Callable
+    suggest: Callable
+    recent: str = ""
+
+    def type(self, text):
+        self.press(text)
+        self.recent = (self.recent + text)[-MAX_WORD_LENGTH:]
+
+    def menu(self):
+        return self.recent[word_start(self.recent, len(self.recent)) :], self.suggest()
+
+
 def key_seconds(text, type_, suggest):
     """For each key of each word, until that word is the first suggestion: edit and answer."""
-    text = text.replace("’", "'")
-    seconds, typed = [], 0
-    for word in WORD.finditer(text):
-        for cursor in range(*word.span()):
-            started = time.perf_counter()
-            type_(text[typed:cursor])
-            first = suggest()[:1]
-            seconds.append(time.perf_counter() - started)
-            typed = cursor
-            if first and first[0].lower() == word[0].lower():
-                break
-    return seconds
+    return type_with_menu(text.replace("’", "'"), _Keyboard(type_, suggest)).seconds
