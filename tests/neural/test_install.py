@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from forewrite_models.errors import ForewriteError
 from forewrite_models.neural.manifest import default_folder, verify
 from tests.neural.conftest import install
 
@@ -53,7 +54,7 @@ def test_a_bad_source_gives_one_line_and_spares_the_old_model(
     assert result.exit_code == 1
     assert cause in line
     assert verify(target) == verify(tiny)
-    assert list(target.parent.iterdir()) == [target]
+    assert not list(target.glob(".*"))
 
 
 def test_other_files_are_never_overwritten(tiny_source, tmp_path):
@@ -62,8 +63,24 @@ def test_other_files_are_never_overwritten(tiny_source, tmp_path):
     assert (tmp_path / "model.onnx").read_text() == "mine"
 
 
-def test_without_the_extra(monkeypatch):
+@pytest.mark.parametrize(
+    ("mark", "command"),
+    [
+        ("pyvenv.cfg", " -m pip install "),
+        ("uv-receipt.toml", "`uv pip install --python "),
+        ("pipx_metadata.json", "`pipx inject "),
+        ("forewrite-neovim", "`:Forewrite install neural`"),
+    ],
+)
+def test_without_the_extra_the_command_fits_the_installation(monkeypatch, tmp_path, mark, command):
+    (tmp_path / mark).touch()
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     [line] = install().output.splitlines()
-    assert "onnxruntime" in line
-    assert "`neural` extra" in line
+    assert command in line
+    assert ("onnxruntime>=" in line) == (mark != "forewrite-neovim")
+
+
+def test_a_missing_model_s_command_names_its_folder(tmp_path):
+    with pytest.raises(ForewriteError, match=r"neural install -o .*my model.`"):
+        verify(tmp_path / "my model")

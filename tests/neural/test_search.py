@@ -1,4 +1,6 @@
 import random
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -64,6 +66,14 @@ def test_a_word_sums_its_spellings_in_tokens_and_its_end(new_search, tiny_source
 
     answer = final(new_search(), "as soon ", "the")
     assert answer.words["the"] * answer.mass == pytest.approx(chance_of(context, " the"), rel=0.1)
+
+
+def test_a_model_prepared_by_the_first_release_gives_the_same_words(new_search, tmp_path):
+    from forewrite_models.neural.inference.search import Search
+
+    shutil.unpack_archive(Path(__file__).with_name("format1.zip"), tmp_path)
+    old, new = (final(search, "as soon ", "the") for search in (Search(tmp_path), new_search()))
+    assert old.words["the"] * old.mass == pytest.approx(new.words["the"] * new.mass, rel=0.1)
 
 
 def test_the_case_that_is_typed_is_preferred(new_search):

@@ -1,8 +1,8 @@
 """Whatever befalls the neural model, there is one message and the backoff model carries on."""
 
 import asyncio
-import itertools
 import shutil
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -26,10 +26,16 @@ def is_listed(editor, folder):
     return statuses and str(folder) in [model["path"] for model in statuses[-1]["models"]]
 
 
+def workers(server):
+    """Only the running ones: a process that has ended has no command line."""
+    with suppress(psutil.Error):
+        return [child for child in server.children() if "spawn_main" in " ".join(child.cmdline())]
+    return []
+
+
 async def loaded_worker(editor, folder):
     await until(lambda: is_listed(editor, folder))
-    children = psutil.Process(editor.process.pid).children()
-    [worker] = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+    [worker] = workers(psutil.Process(editor.process.pid))
     return worker
 
 
@@ -53,7 +59,9 @@ async def test_missing(start, tmp_path):
     await carries_on(await start(options=on(tmp_path / "none")), "neural")
 
 
-@pytest.mark.parametrize("name", ["model.weights", "tokenizer.json", "forewrite-neural.json"])
+@pytest.mark.parametrize(
+    "name", ["model.weights", "model.embeddings", "tokenizer.json", "forewrite-neural.json"]
+)
 async def test_damaged(start, tiny, tmp_path, name):
     folder = shutil.copytree(tiny, tmp_path / "copy")
     content = bytearray((folder / name).read_bytes())
@@ -68,15 +76,17 @@ async def test_crash(start, tiny):
     await carries_on(editor, "stopped unexpectedly")
 
 
-async def test_slow(start, tiny):
-    editor = await start(options=on(tiny, wait=0))
-    await loaded_worker(editor, tiny)
-    async with asyncio.timeout(PATIENCE):
-        for number in itertools.count():
-            await editor.menu(f"{number} " + "we sail " * 50 + "into the h¦")
-            if editor.messages:
-                break
-    await carries_on(editor, "too slow")
+async def test_too_slow_a_model_is_not_waited_for_nor_complained_of(start, tiny):
+    editor = await start(options=on(tiny, wait=1))
+    worker = await loaded_worker(editor, tiny)
+    worker.suspend()
+    for number in range(51):
+        await editor.menu(f"{number} into the harb¦")
+    await editor.configure(**on(tiny, wait=60_000))
+    async with asyncio.timeout(30):
+        assert "harbour" in await editor.menu("into the harb¦")
+    worker.resume()
+    assert not editor.messages
 
 
 async def test_a_frozen_worker_holds_up_no_request(start, tiny):

@@ -5,12 +5,15 @@ import logging
 import os
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from importlib.util import find_spec
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.client import LanguageClient
+
+from forewrite_models.neural import remedies
+from forewrite_models.neural.manifest import RUNTIME_PACKAGES
 
 TIMEOUT_SECONDS = 30
 SAMPLE = "as soon "
@@ -18,7 +21,7 @@ SAMPLE = "as soon "
 Report = Callable[[str, str], None]
 
 
-class _Client(LanguageClient):
+class _DoctorClient(LanguageClient):
     def __init__(self) -> None:
         super().__init__("forewrite doctor", "1")
         self.last_words: asyncio.Future[str] = asyncio.Future()
@@ -36,7 +39,7 @@ class _Client(LanguageClient):
 async def examine(command: Sequence[str], options: Any, report: Report) -> list[str]:
     """Reports each step as it succeeds, and returns the problems."""
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
-    client = _Client()
+    client = _DoctorClient()
     await client.start_io(*command)
     talk = asyncio.create_task(_converse(client, options, report))
     # pygls would wait for ever on a request that is sent after the process has ended.
@@ -91,14 +94,18 @@ async def _status(client: LanguageClient) -> Any:
 
 
 async def _wait_for_neural(client: LanguageClient, options: Any, report: Report) -> None:
-    """It loads in the background, and is the one model that is a folder."""
+    """It loads in the background."""
     match options:
-        case {"neural": {"enabled": True}}:
+        case {"neural": {"enabled": False}}:
+            report("neural", "off")
+        case {"neural": {"enabled": True} | {"path": str()}}:
             start = time.perf_counter()
             while not (status := await _status(client))["problems"]:
-                if any(Path(model["path"]).is_dir() for model in status["models"]):
+                if any(model.get("kind") == "neural" for model in status["models"]):
                     report("neural", f"on, loaded in {time.perf_counter() - start:.1f} s")
                     return
                 await asyncio.sleep(0.1)
         case _:
-            report("neural", "off (optional; see `forewrite neural --help`)")
+            has_runtime = all(map(find_spec, RUNTIME_PACKAGES))
+            advice = remedies.to_get_model() if has_runtime else remedies.to_get_runtime()
+            report("neural", f"off; it makes suggestions much better. {advice}")

@@ -1,4 +1,4 @@
 """An optional transformer that advises the predictor from a process of its own.
 
-Only `checkpoint`, `graph`, `network` and `pieces` import the packages of the `neural` extra.
+Only `setup` and `inference` import the packages of the `neural` extra.
 """

@@ -6,28 +6,34 @@ from pathlib import Path
 from typing import Any
 
 from forewrite_models.errors import ForewriteError
-from forewrite_models.neural.manifest import read_manifest, require_packages
+from forewrite_models.neural.manifest import RUNTIME_PACKAGES, read_manifest, require_packages
 from forewrite_models.neural.messages import Answer, Question, Reply
 
-LOADING_SECONDS = 60
-SILENT_SECONDS = 10
+# After this many misses in a row the machine is too slow or too busy, and waiting would only
+# delay the backoff model's answers. Some questions are still waited for, to see when that passes.
+_SLOW_AFTER_MISSES = 50
+_WAIT_FOR_ONE_IN = 10
+_LONGEST_POLL_SECONDS = 60
 
 _STOPPED = "The neural model stopped unexpectedly."
 
 
 class Link:
-    """Each method raises ForewriteError if the worker has failed; then only `close` is left."""
+    """Each method raises ForewriteError if the worker has failed; then only `close` is left.
+
+    Slowness is no failure.
+    """
 
     def __init__(self, folder: Path) -> None:
-        require_packages("onnxruntime", "tokenizers")
+        require_packages(*RUNTIME_PACKAGES)
         read_manifest(folder)
         self.name: str | None = None  # of the model, once it is loaded
-        self.misses = 0  # questions in a row that were put and had no answer in time
+        self._misses = 0  # words in a row that had no answer in time
         self._number = 0
         self._question: Question | None = None
         self._answer: Answer | None = None
-        # Set while a message is owed. Nothing is sent meanwhile, so the pipe cannot fill and block.
-        self._owed_by: float | None = time.monotonic() + LOADING_SECONDS
+        # Nothing is sent while a message is owed, so the pipe cannot fill and block.
+        self._is_owed = True
         context = multiprocessing.get_context("spawn")
         self._connection, theirs = context.Pipe()
         self._process = context.Process(target=_serve, args=(folder, theirs), daemon=True)
@@ -39,28 +45,35 @@ class Link:
 
     def ask(self, question: Question, deadline: float) -> Answer | None:
         """The best answer that there is by the deadline, which is on the monotonic clock."""
+        if self._misses > _SLOW_AFTER_MISSES and self._misses % _WAIT_FOR_ONE_IN:
+            deadline = 0
+        answer = None
+        if self.put(question, deadline):
+            while not (self._answer and self._answer.is_final) and self._receive(deadline):
+                pass
+            answer = self._answer
+        if self.name is not None and not question.lead:
+            self._misses = 0 if answer else self._misses + 1
+        return answer
+
+    def put(self, question: Question, deadline: float = 0) -> bool:
+        """Sets the worker to the question, unless it is still not free at the deadline."""
         if question != self._question:
             if not self.wait_until_free(deadline):
-                return None
+                return False
             self._number += 1
-            self._question, self._answer = question, None
-            self._owed_by = time.monotonic() + SILENT_SECONDS
-            self.misses += not question.lead
+            self._question, self._answer, self._is_owed = question, None, True
             try:
                 self._connection.send((self._number, question))
             except OSError as error:
                 raise ForewriteError(_STOPPED) from error
-        while not (self._answer and self._answer.is_final) and self._receive(deadline):
-            pass
-        if self._answer:
-            self.misses = 0
-        return self._answer
+        return True
 
     def wait_until_free(self, deadline: float) -> bool:
         """Whether the worker has loaded, and has taken up the last question."""
-        while self._receive(deadline if self._owed_by else 0):
+        while self._receive(deadline if self._is_owed else 0):
             pass
-        return not self._owed_by
+        return not self._is_owed
 
     def close(self) -> None:
         self._process.kill()
@@ -68,21 +81,21 @@ class Link:
         self._process.join(1)
 
     def _receive(self, deadline: float) -> bool:
-        end = min(deadline, self._owed_by or time.monotonic() + SILENT_SECONDS)
         try:
-            if not self._connection.poll(max(0, end - time.monotonic())):
-                if end == deadline and not (self._owed_by and self._owed_by < time.monotonic()):
+            while not self._connection.poll(
+                min(max(0, deadline - time.monotonic()), _LONGEST_POLL_SECONDS)
+            ):
+                if time.monotonic() >= deadline:
                     return False
-                raise ForewriteError("The neural model stopped answering.")
             message: str | Reply | ForewriteError = self._connection.recv()
         except (EOFError, OSError) as error:
             raise ForewriteError(_STOPPED) from error
         if isinstance(message, ForewriteError):
             raise message
         if isinstance(message, str):
-            self.name, self._owed_by = message, None
+            self.name, self._is_owed = message, False
         elif message.number == self._number:
-            self._answer, self._owed_by = message.answer, None
+            self._answer, self._is_owed = message.answer, False
         return True
 
 

@@ -1,11 +1,15 @@
-"""Keeps the optional neural model to its settings, and tells the writer once if it fails."""
+"""Keeps the neural model to its settings, loaded only while the writer is writing."""
 
 import os
+import time
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from forewrite_models.documents.document import Document
 from forewrite_models.errors import ForewriteError
 from forewrite_models.file_stamp import stamp
+from forewrite_models.neural.manifest import MANIFEST, default_folder, is_usable
 from forewrite_models.prediction.predictor import Predictor
 from forewrite_server.lsp.status import Status
 from forewrite_server.runtime.loop import Loop
@@ -14,60 +18,63 @@ from forewrite_server.settings import NeuralSettings
 if TYPE_CHECKING:
     from forewrite_models.neural.adviser import NeuralAdviser
 
-SLOW_AFTER_MISSES = 50
+# The variable is for tests, which cannot wait so long.
+_UNLOAD_AFTER_SECONDS = float(os.environ.get("FOREWRITE_NEURAL_IDLE_SECONDS", 5 * 60))
 _LOADING_CHECK_SECONDS = 0.1
+_BUSY_CHECK_SECONDS = 0.005
+_FORESIGHT_TRIES = 20
 
 
 class Neural:
-    """While it is off, nothing of it is imported."""
+    """While it is off, only the module that finds its folder is imported."""
 
     def __init__(self, loop: Loop, predictor: Predictor, status: Status) -> None:
         self._loop = loop
         self._predictor = predictor
         self._status = status
         self._settings = NeuralSettings()
-        self._manifest: Path | None = None
+        self._folder: Path | None = None
         self._tried: object = None
         self._adviser: NeuralAdviser | None = None
-        self._was_slow = False
+        self._is_unloaded = False  # for want of use
+        self._last_used = 0.0
+        self._edit: tuple[Document, int, int] | None = None  # that no request has followed yet
 
     def configure(self, settings: NeuralSettings, base: Path) -> None:
-        self._settings, self._manifest = settings, None
-        if settings.enabled:
-            from forewrite_models.neural.manifest import MANIFEST, default_folder
-
+        self._settings, self._folder = settings, None
+        if settings.enabled is not False:
             chosen = settings.path and base / os.path.expanduser(settings.path)  # noqa: PTH111
-            self._manifest = (chosen or default_folder()).absolute() / MANIFEST
+            self._folder = (chosen or default_folder()).absolute()
         self.refresh()
         if self._adviser:
             self._adviser.wait_seconds = settings.wait_ms / 1000
 
     def refresh(self) -> None:
-        """After a failure, it tries again only with another folder or a new installation."""
-        wanted = self._manifest and (self._manifest, stamp(self._manifest))
+        """After a failure, it tries again only with other settings or a new installation."""
+        self._edit = None
+        folder, is_asked_for = self._folder, bool(self._settings.enabled or self._settings.path)
+        wanted = folder and (folder, stamp(folder / MANIFEST), is_asked_for)
         if wanted != self._tried:
             self._tried = wanted
             self._stop()
             self._status.set_problems("neural", [])
-            if self._manifest:
-                self._start(self._manifest.parent)
+            if folder and (is_asked_for or is_usable(folder)):
+                self._load(folder)
         if self._adviser:
             self._adviser.check()
-        self._mind_speed()
+
+    def edited(self, document: Document, line: int, index: int) -> None:
+        """Starts on the word at the end of an edit, as an editor may be slow to ask for it."""
+        self._last_used = time.monotonic()
+        if self._is_unloaded and self._folder:
+            self._load(self._folder)
 
     def close(self) -> None:
         """Sends nothing, as the editor may have gone."""
         if self._adviser:
             self._adviser.close()
 
-    def _stop(self) -> None:
-        if self._adviser:
-            self._adviser.close()
-            self._adviser = None
-            self._predictor.set_adviser(None)
-            self._status.set_neural(None)
-
-    def _start(self, folder: Path) -> None:
+    def _load(self, folder: Path) -> None:
         from forewrite_models.neural.adviser import NeuralAdviser
 
         try:
@@ -75,26 +82,35 @@ class Neural:
         except ForewriteError as error:
             self._give_up(error)
             return
-        self._was_slow = False
+        self._is_unloaded, self._last_used = False, time.monotonic()
         self._predictor.set_adviser(self._adviser)
-        self._watch_loading(self._adviser, folder)
+        self._watch(self._adviser, folder)
 
-    def _watch_loading(self, adviser: "NeuralAdviser", folder: Path) -> None:
+    def _watch(self, adviser: "NeuralAdviser", folder: Path) -> None:
+        """Reports the model once it has loaded, and unloads it once the writer has stopped."""
         adviser.check()
-        if adviser.is_open and adviser.link.name is not None:
-            self._status.set_neural({"name": adviser.link.name, "path": str(folder)})
-        elif adviser.is_open:
-            self._loop.call_later(
-                _LOADING_CHECK_SECONDS, lambda: self._watch_loading(adviser, folder)
-            )
+        if not adviser.is_open:
+            return
+        delay = _LOADING_CHECK_SECONDS
+        if (name := adviser.link.name) is not None:
+            self._status.set_neural({"name": name, "path": str(folder), "kind": "neural"})
+            delay = self._last_used + _UNLOAD_AFTER_SECONDS - time.monotonic()
+        if delay > 0:
+            self._loop.call_later(delay, partial(self._watch, adviser, folder))
+        else:
+            self._unload()
+            self._is_unloaded = True
 
-    def _mind_speed(self) -> None:
-        if self._adviser and not self._was_slow and self._adviser.link.misses >= SLOW_AFTER_MISSES:
-            self._was_slow = True
-            self._status.show(
-                f"The neural model is too slow to answer within {self._settings.wait_ms} ms. "
-                "Raise neural.waitMs, or turn it off. Suggestions carry on meanwhile."
-            )
+    def _unload(self) -> None:
+        if self._adviser:
+            self._adviser.close()
+            self._adviser = None
+            self._predictor.set_adviser(None)
+
+    def _stop(self) -> None:
+        self._unload()
+        self._is_unloaded = False
+        self._status.set_neural(None)
 
     def _give_up(self, error: ForewriteError) -> None:
         self._stop()

@@ -35,7 +35,8 @@ def test_both_know_the_same_settings():
     assert SCHEMA.keys() - EDITOR_ONLY == SERVER.keys()
 
 
-@pytest.mark.parametrize("name", SERVER)
+# A checkbox cannot be unset, so the extension sends this one only if the user has set it.
+@pytest.mark.parametrize("name", sorted(SERVER.keys() - {"forewrite.neural.enabled"}))
 def test_defaults_agree(name):
     assert json.dumps(SCHEMA[name]["default"]) == json.dumps(SERVER[name].default)
 

@@ -39,7 +39,7 @@ def command(models: tuple[str, ...], options: Any, server: str | None) -> None:
     from forewrite_models.neural.manifest import MANIFEST, default_folder
     from forewrite_models.personal.store_file import store_path
 
-    # The editor's settings are out of reach, so a model that was installed is taken to be wanted.
+    # Asked for by name, an installed model that lacks its runtime is reported, not passed over.
     if isinstance(options, dict) and (default_folder() / MANIFEST).exists():
         options.setdefault("neural", {"enabled": True})
     program = shutil.which(server or SERVER)

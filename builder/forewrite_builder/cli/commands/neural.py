@@ -5,7 +5,12 @@ from pathlib import Path
 import click
 
 from forewrite_models.errors import ForewriteError
-from forewrite_models.neural.manifest import DEFAULT_MODEL, default_folder, require_packages
+from forewrite_models.neural.manifest import (
+    DEFAULT_MODEL,
+    RUNTIME_PACKAGES,
+    default_folder,
+    require_packages,
+)
 
 EXAMPLES = """\b
 Examples:
@@ -32,11 +37,9 @@ def command() -> None:
 def install(model: str, output: Path | None) -> None:
     """Download a model from Hugging Face, or take it from a folder, and prepare it.
 
-    The default is HuggingFaceTB/SmolLM2-135M: 270 MB to download, 195 MB once prepared.
+    The default is HuggingFaceTB/SmolLM2-135M: 270 MB to download, 166 MB once prepared.
     """
-    require_packages(
-        "huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", "tokenizers"
-    )
+    require_packages("huggingface_hub", "ml_dtypes", "onnx", "safetensors", *RUNTIME_PACKAGES)
     from forewrite_builder.tasks.progress import terminal_progress
     from forewrite_models.neural.setup.install import check_target, download, prepare
 
@@ -52,5 +55,7 @@ def install(model: str, output: Path | None) -> None:
     with terminal_progress() as show:
         prepare(source, target, model, lambda *counts: show and show("Preparing", *counts))
     click.echo(f"{model} is ready in {target}")
-    path = f" and neural.path to {target.resolve()}" if output else ""
-    click.echo(f"In your editor's Forewrite settings, set neural.enabled to true{path}.")
+    if output:
+        click.echo(f"In your editor's Forewrite settings, set neural.path to {target.resolve()}.")
+    else:
+        click.echo("Your editor will use it, unless the setting neural.enabled is false.")

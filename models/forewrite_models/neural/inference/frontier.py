@@ -76,7 +76,7 @@ class Frontier:
             start, end = pieces.starting_with(rest)
         else:
             start, end = pieces.inside_word()
-            ends, joins = (pieces.closes @ node.following).tolist()
+            ends, joins = (pieces.closes @ node.following[: pieces.token_count]).tolist()
             # An apostrophe that nothing follows was a closing quote.
             self._words[text.rstrip("'")] += probability * ends
             self._unlisted += probability * joins

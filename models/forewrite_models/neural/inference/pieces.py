@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import regex
 import tokenizers
+from numpy.dtypes import StringDType
 
 from forewrite_models.errors import ForewriteError
 from forewrite_models.text.tokens import AFTER_EVERY_LETTER, FIRST_WORD, fold, normalise
@@ -19,28 +20,30 @@ _PROBE = "x"
 class Pieces:
     """Pieces are numbered in folded order, so that those with a given start are a range."""
 
-    def __init__(self, path: Path, tokens: int) -> None:
+    def __init__(self, path: Path) -> None:
         tokenizers.set_max_threads(1)
         try:
             self._tokenizer = tokenizers.Tokenizer.from_file(str(path)).compile()
         except Exception as error:  # the library raises nothing narrower
             raise ForewriteError(f"cannot read the tokeniser ({error})") from error
-        if self._tokenizer.get_vocab_size() > tokens:
-            raise ForewriteError("the tokeniser has more tokens than the model")
         if self._tokenizer.decode(self._encode(f"a {_PROBE}")[-1:]) != f" {_PROBE}":
             raise ForewriteError("only a model with a byte-level tokeniser can be used")
-        texts = [self._tokenizer.decode([token]) for token in range(tokens)]
-        pieces = sorted(
-            (fold(piece), piece, token)
-            for token, piece in enumerate(map(normalise, texts))
-            if piece and _PIECE.fullmatch(piece)
-        )
-        self._folded = [folded for folded, _, _ in pieces]
-        self.texts = [piece for _, piece, _ in pieces]
-        self.tokens = np.array([token for _, _, token in pieces])
-        self.is_capital = np.array([piece.lstrip()[0].isupper() for piece in self.texts])
+        self.token_count: int = self._tokenizer.get_vocab_size()
+        # Arrays throughout: as Python objects, these would leave 30 MB behind.
+        texts = np.empty(self.token_count, StringDType())
+        folded = np.empty_like(texts)
+        joins, is_capital = np.zeros((2, self.token_count), np.bool_)
+        for token in range(self.token_count):
+            text = self._tokenizer.decode([token])
+            joins[token] = bool(_JOINS.match(text))
+            if text and _PIECE.fullmatch(piece := normalise(text)):
+                texts[token], folded[token] = piece, fold(piece)
+                is_capital[token] = piece.lstrip()[0].isupper()
+        order = np.argsort(folded, kind="stable")
+        self.tokens = order[folded[order] != ""]
+        self._folded, self.texts = folded[self.tokens], texts[self.tokens]
+        self.is_capital = is_capital[self.tokens]
         # By token, not by piece: 1 if it ends the word before it, and 1 if it makes code of that.
-        joins = np.array([bool(_JOINS.match(text)) for text in texts])
         self.closes = np.array([~joins, joins], np.float32)
         self.closes[:, self.tokens[slice(*self.inside_word())]] = 0
 

@@ -28,12 +28,12 @@ _DROPPED_TOKENS = MAX_CONTEXT_TOKENS // 2
 class Search:
     def __init__(self, folder: Path) -> None:
         manifest = verify(folder)
-        network = Network(folder)
         self.name = manifest.name
         self._start_token = manifest.start_token
-        self._pieces = Pieces(folder / TOKENIZER, network.tokens)
+        self._pieces = Pieces(folder / TOKENIZER)
         self._before_word = lru_cache(maxsize=4)(self._pieces.before_word)
-        self._tree = TokenTree(network)
+        # Last, so that its weights fill the memory that loading the tokeniser has freed.
+        self._tree = TokenTree(Network(folder))
 
     def answers(self, question: Question) -> Iterator[Answer | None]:
         """Ever better answers, or None for none yet. A step makes one pass at most.

@@ -2,17 +2,20 @@
 
 import contextlib
 import signal
+from collections.abc import Iterator
 from multiprocessing.connection import Connection
+from operator import itemgetter
 from pathlib import Path
 
 from forewrite_models.errors import ForewriteError
 from forewrite_models.neural.inference.search import Search
 from forewrite_models.neural.messages import Answer, Question, Reply
 
-# A word this likely is taken as written, so that the one after it is ready when it is asked for.
+# A phrase this likely is taken as written, so that the word after it is ready when it is asked for.
 _WORTH_LOOKING_PAST = 0.2
+_MOST_WORDS_AHEAD = 4
 # The next word of a phrase is asked for sooner than this, and should not find a pass under way.
-_PAUSE_SECONDS = 0.02
+_PAUSE_SECONDS = 0.005
 
 
 def serve(folder: Path, connection: Connection) -> None:
@@ -37,15 +40,22 @@ def _answer(search: Search, connection: Connection, number: int, question: Quest
         connection.send(Reply(number, answer))
         if connection.poll():
             return
-    ahead = _next_question(question, answer) if answer else None
-    if ahead and not connection.poll(_PAUSE_SECONDS):
-        for _ in search.answers(ahead):
+    if answer and not connection.poll(_PAUSE_SECONDS):
+        for _ in _look_ahead(search, question, answer):
             if connection.poll():
                 return
 
 
-def _next_question(question: Question, answer: Answer) -> Question | None:
-    word = max(answer.words, key=lambda word: answer.words[word], default="")
-    if not word or answer.words[word] < _WORTH_LOOKING_PAST:
-        return None
-    return Question(question.context, f"{question.lead}{word} ", "")
+def _look_ahead(search: Search, question: Question, answer: Answer) -> Iterator[None]:
+    """Reads along the likeliest phrase, pausing before each pass."""
+    chance = 1.0
+    for _ in range(_MOST_WORDS_AHEAD):
+        word, share = max(answer.words.items(), key=itemgetter(1), default=("", 0))
+        chance *= share
+        if not word or chance < _WORTH_LOOKING_PAST:
+            return
+        question = Question(question.context, f"{question.lead}{word} ", "")
+        for step in search.answers(question):
+            answer = step or answer
+            yield
+        chance *= answer.mass

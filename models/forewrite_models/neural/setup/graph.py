@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper
 
 from forewrite_models.arrays import Floats
-from forewrite_models.neural.manifest import CAPACITY, GRAPH, WEIGHTS
+from forewrite_models.neural.manifest import CAPACITY, EMBEDDINGS, GRAPH, WEIGHTS
 from forewrite_models.neural.setup.checkpoint import Checkpoint
 
 _RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
@@ -26,8 +26,8 @@ _SPREAD = 64  # how many neighbouring dimensions share out one another's outlier
 
 
 def write_graph(checkpoint: Checkpoint, folder: Path, on_layer: Callable[[int], object]) -> None:
-    with (folder / WEIGHTS).open("wb") as weights:
-        graph = _Writer(checkpoint, weights).graph(on_layer)
+    with (folder / WEIGHTS).open("wb") as weights, (folder / EMBEDDINGS).open("wb") as embeddings:
+        graph = _GraphWriter(checkpoint, weights, embeddings).graph(on_layer)
     opsets = [helper.make_opsetid("", 21), helper.make_opsetid(_RUNTIME, 1)]
     model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
     (folder / GRAPH).write_bytes(model.SerializeToString())
@@ -41,11 +41,24 @@ def _hadamard(size: int) -> Floats:
     return (matrix / math.sqrt(size)).astype(np.float32)
 
 
-class _Writer:
-    def __init__(self, checkpoint: Checkpoint, weights: IO[bytes]) -> None:
+def _rotation(width: int) -> Floats:
+    """For groups of neighbouring dimensions. It is its own inverse."""
+    return _hadamard(math.gcd(width, _SPREAD))
+
+
+def _in_eight_bits(matrix: Floats) -> tuple[NDArray[np.uint8], Floats]:
+    """The levels of the rotated matrix, and a scale for each row."""
+    rotation = _rotation(matrix.shape[1])
+    matrix = (matrix.reshape(-1, len(rotation)) @ rotation).reshape(matrix.shape)
+    scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / _STEPS
+    return (matrix / scales[:, None] + (_ZERO + 0.5)).astype(np.uint8), scales
+
+
+class _GraphWriter:
+    def __init__(self, checkpoint: Checkpoint, weights: IO[bytes], embeddings: IO[bytes]) -> None:
         self._weight = checkpoint.weight
         self._shape = checkpoint.architecture
-        self._file = weights
+        self._weights_file, self._embeddings_file = weights, embeddings
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
         self._shared: dict[object, str] = {}
@@ -53,8 +66,7 @@ class _Writer:
     def graph(self, on_layer: Callable[[int], object]) -> onnx.GraphProto:
         shape = self._shape
         table = self._weight("model.embed_tokens", shape.tokens, shape.width)
-        hidden = self._node("Gather", self._large(table.astype(np.float16)), "tokens")
-        hidden = self._node("Cast", hidden, to=TensorProto.FLOAT)
+        hidden = self._embed(table)
         rotations = self._rotations()
         for layer in range(shape.layers):
             hidden = self._node("Add", hidden, self._attend(hidden, layer, rotations))
@@ -71,25 +83,35 @@ class _Writer:
         cache_shape = [1, shape.key_heads, CAPACITY, shape.head_width]
         inputs = [
             value("tokens", TensorProto.INT64, [1, "new"]),
+            value("embeddings", TensorProto.UINT8, [1, "new", shape.width]),
             value("positions", TensorProto.INT64, [1, "new"]),
-            value("mask", TensorProto.FLOAT, [1, 1, "new", "total"]),
+            value("mask", TensorProto.FLOAT16, [1, 1, "new", "total"]),
             value("wanted", TensorProto.INT64, ["wanted"]),
             value("last_slot", TensorProto.INT32, [1]),
             value("slots", TensorProto.INT32, [1]),
-            *(value(f"past.{name}", TensorProto.FLOAT, cache_shape) for name in caches),
+            *(value(f"past.{name}", TensorProto.FLOAT16, cache_shape) for name in caches),
         ]
         outputs = [
             value("probabilities", TensorProto.FLOAT, [1, "wanted", shape.tokens]),
-            *(value(f"present.{name}", TensorProto.FLOAT, None) for name in caches),
+            *(value(f"present.{name}", TensorProto.FLOAT16, None) for name in caches),
         ]
         return helper.make_graph(self._nodes, "llama", inputs, outputs, self._constants)
+
+    def _embed(self, table: Floats) -> str:
+        """The table stays on disk, and a pass is given its tokens' rows."""
+        levels, scales = _in_eight_bits(table)
+        self._embeddings_file.write(levels.tobytes())
+        node, small = self._node, self._small
+        centred = node("Sub", self._cast("embeddings", np.float32), small(np.float32(_ZERO)))
+        scaled = node("Mul", centred, node("Gather", small(scales[:, None]), "tokens"))
+        return self._rotate(scaled, table.shape[1])
 
     def _rotations(self) -> list[str]:
         """Cosines and sines, by position and pair of dimensions."""
         width = self._shape.head_width
         speeds = self._shape.rope_theta ** -(np.arange(0, width, 2) / width)
         angles = np.outer(np.arange(CAPACITY), speeds)
-        return [self._large(part(angles).astype(np.float32)) for part in (np.cos, np.sin)]
+        return [self._small(part(angles).astype(np.float16)) for part in (np.cos, np.sin)]
 
     def _attend(self, hidden: str, layer: int, rotations: list[str]) -> str:
         shape, name = self._shape, f"model.layers.{layer}"
@@ -99,7 +121,8 @@ class _Writer:
             for part, count in heads.items()
         ]
         normal = self._normalise(hidden, f"{name}.input_layernorm")
-        packed = self._linear(normal, np.concatenate(projections))
+        # The cache has the type of this input, and 16 bits halve it at no cost in time.
+        packed = self._cast(self._linear(normal, np.concatenate(projections)), np.float16)
         past = [f"past.keys.{layer}", f"past.values.{layer}", "last_slot", "slots"]
         attention = helper.make_node(
             "GroupQueryAttention",
@@ -112,7 +135,7 @@ class _Writer:
         )
         self._nodes.append(attention)
         out = self._weight(f"{name}.self_attn.o_proj", shape.width, shape.heads * shape.head_width)
-        return self._linear(attention.output[0], out)
+        return self._linear(self._cast(attention.output[0], np.float32), out)
 
     def _feed_forward(self, hidden: str, layer: int) -> str:
         width, inner, name = self._shape.width, self._shape.inner_width, f"model.layers.{layer}"
@@ -125,7 +148,7 @@ class _Writer:
         return self._linear(gated, self._weight(f"{name}.mlp.down_proj", width, inner))
 
     def _normalise(self, hidden: str, name: str) -> str:
-        gain = self._large(self._weight(name, self._shape.width))
+        gain = self._small(self._weight(name, self._shape.width))
         return self._node("SimplifiedLayerNormalization", hidden, gain, epsilon=self._shape.epsilon)
 
     def _linear(self, hidden: str, matrix: Floats) -> str:
@@ -134,21 +157,22 @@ class _Writer:
         That is far quicker than a scale for each block of weights, but a few huge values would
         leave no precision for the rest. So both factors are first turned by the same rotation.
         """
-        width = matrix.shape[1]
-        spread = math.gcd(width, _SPREAD)
-        rotation = _hadamard(spread)
-        matrix = (matrix.reshape(-1, spread) @ rotation).reshape(-1, width)
-        scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / _STEPS
-        levels = self._large((matrix.T / scales + (_ZERO + 0.5)).astype(np.uint8))
-
+        levels, scales = _in_eight_bits(matrix)
         node, small = self._node, self._small
-        hidden = node("MatMul", node("Reshape", hidden, small([-1, spread])), small(rotation))
-        hidden = node("Reshape", hidden, small([1, -1, width]))
+        hidden = self._rotate(hidden, matrix.shape[1])
         peak = node("ReduceMax", node("Abs", hidden), small([2]))
         step, zero = small(np.float32(1 / _STEPS)), small(np.uint8(_ZERO))
         hidden = node("QuantizeLinear", node("Div", hidden, peak), step, zero)
-        factors = hidden, levels, step, self._large(scales), zero, zero
+        factors = hidden, self._large(levels.T), step, small(scales), zero, zero
         return node("Mul", node("MatMulIntegerToFloat", *factors, domain=_RUNTIME), peak)
+
+    def _rotate(self, hidden: str, width: int) -> str:
+        node, small, rotation = self._node, self._small, _rotation(width)
+        groups = node("Reshape", hidden, small([-1, len(rotation)]))
+        return node("Reshape", node("MatMul", groups, small(rotation)), small([1, -1, width]))
+
+    def _cast(self, value: str, kind: type[np.generic]) -> str:
+        return self._node("Cast", value, to=helper.np_dtype_to_tensor_dtype(np.dtype(kind)))
 
     def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         output = f"{operator}.{len(self._nodes)}"
@@ -162,17 +186,20 @@ class _Writer:
         return self._shared[key]
 
     def _large(self, array: NDArray[Any]) -> str:
-        """Goes to the weights file at once, so that the whole model is never in memory."""
-        self._file.write(bytes(-self._file.tell() % _ALIGNMENT))
+        """Goes to the weights file at once, so that the whole model is never in memory.
+
+        The runtime copies these as it loads, and then lets go of the file.
+        """
+        self._weights_file.write(bytes(-self._weights_file.tell() % _ALIGNMENT))
         tensor = TensorProto(
             dims=array.shape,
             data_type=helper.np_dtype_to_tensor_dtype(array.dtype),
             data_location=TensorProto.EXTERNAL,
         )
-        place = {"location": WEIGHTS, "offset": self._file.tell(), "length": array.nbytes}
+        place = {"location": WEIGHTS, "offset": self._weights_file.tell(), "length": array.nbytes}
         for key, value in place.items():
             tensor.external_data.add(key=key, value=str(value))
-        self._file.write(array.tobytes())
+        self._weights_file.write(array.tobytes())
         return self._constant(tensor)
 
     def _constant(self, tensor: TensorProto) -> str:
