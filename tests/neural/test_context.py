@@ -1,14 +1,20 @@
 import pytest
 
-from forewrite_models.documents.cursor import find_slot
 from forewrite_models.documents.document import Document
 from forewrite_models.neural.context import Contexts, is_latin
+from forewrite_models.prediction.predictor import Predictor
 from forewrite_models.prose import PlainText
 
 
+def at(contexts, document, line, index):
+    predictor = Predictor([])
+    predictor.open(document)
+    prediction, _ = predictor.predict(document, line, index)
+    return contexts.before(prediction.surroundings.slot)
+
+
 def at_end(contexts, document):
-    slot, _ = find_slot(document, len(document.lines), 0)
-    return contexts.before(slot)
+    return at(contexts, document, len(document.lines), 0)
 
 
 def test_a_short_document_is_read_whole_up_to_the_word():
@@ -37,7 +43,7 @@ def test_the_start_seldom_moves_while_the_writer_types(separator):
 def test_it_follows_the_cursor_back_and_into_a_huge_line():
     contexts, document = Contexts(), Document("First words \n" + "word " * 500_000, PlainText())
     assert 400 <= len(at_end(contexts, document)) <= 1000
-    assert contexts.before(find_slot(document, 0, 12)[0]) == "First words "
+    assert at(contexts, document, 0, 12) == "First words "
 
 
 def test_scripts():
