@@ -5,6 +5,7 @@ import logging
 import multiprocessing
 import os
 import signal
+from multiprocessing import resource_tracker
 
 import click
 
@@ -32,6 +33,8 @@ def _serve(models: tuple[str, ...]) -> None:
         os.environ[name] = "1"
     # Workers start as `python -c`, which would otherwise import from the folder that is open.
     os.environ["PYTHONSAFEPATH"] = "1"
+    # Python would start a process of 13 MB to track semaphores, of which the server has none.
+    resource_tracker._resource_tracker._fd = os.open(os.devnull, os.O_WRONLY)  # type: ignore[attr-defined]
     logging.basicConfig(format="forewrite-ls: %(message)s")
     # pygls logs whole messages when one fails, and they hold the writer's text.
     logging.getLogger("pygls").setLevel(logging.CRITICAL + 1)

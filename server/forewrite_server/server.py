@@ -12,13 +12,14 @@ from lsprotocol import types
 from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 
+from forewrite_models.discovery.gitignore import RULE_NAMES
 from forewrite_server import word_commands
-from forewrite_server.documents import path_of
 from forewrite_server.lsp import items, registration
 from forewrite_server.lsp.protocol import Protocol
 from forewrite_server.lsp.status import Status
 from forewrite_server.lsp.transport import read_messages
-from forewrite_server.runtime.worker_process import log_error
+from forewrite_server.lsp.uris import path_of
+from forewrite_server.runtime.log import log_error
 from forewrite_server.session import Session
 from forewrite_server.settings import SECTION, read_settings
 
@@ -103,7 +104,7 @@ class ForewriteServer(LanguageServer):
 
     def _initialize(self, params: types.InitializeParams) -> None:
         encoding = types.PositionEncodingKind(self.workspace.position_encoding)
-        self._session.documents.encoding = encoding.value
+        self._session.buffers.encoding = encoding.value
         self._initial_options = params.initialization_options
         if self.workspace.root_uri and not self.workspace.folders:
             self.workspace.add_folder(types.WorkspaceFolder(self.workspace.root_uri, "root"))
@@ -166,16 +167,17 @@ class ForewriteServer(LanguageServer):
     def _files_changed(self, uris: Iterable[str]) -> None:
         for path in filter(None, map(path_of, uris)):
             self._session.indexer.changed(path)
+            if path.name in RULE_NAMES:
+                self._session.buffers.follow_ignore_files()
 
     def _did_open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
-        self._session.documents.open(item.uri, item.language_id, item.text)
+        self._session.buffers.open(item.uri, item.language_id, item.text)
         self._session.indexer.writer_is_active()
 
     def _did_change(self, params: types.DidChangeTextDocumentParams) -> None:
         for change in params.content_changes:
-            self._session.documents.change(params.text_document.uri, change)
-        self._session.edited(params.text_document.uri)
+            self._session.edit(params.text_document.uri, change)
 
     def _did_save(self, params: types.DidSaveTextDocumentParams) -> None:
         uri = params.text_document.uri
@@ -187,18 +189,18 @@ class ForewriteServer(LanguageServer):
 
     def _complete(self, params: types.CompletionParams) -> items.Json:
         session = self._session
-        cursor = session.documents.cursor(params.text_document.uri, params.position)
+        cursor = session.buffers.cursor(params.text_document.uri, params.position)
         return items.completion_list(cursor, session.predict(session.predictor.suggest, cursor))
 
     def _complete_inline(self, params: types.InlineCompletionParams) -> items.Json:
         session = self._session
-        cursor = session.documents.cursor(params.text_document.uri, params.position)
+        cursor = session.buffers.cursor(params.text_document.uri, params.position)
         ghost = session.predict(session.predictor.ghost, cursor)
         return items.inline_completion_list(cursor, ghost)
 
     def _code_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         session = self._session
-        cursor = session.documents.cursor(params.text_document.uri, params.range.start)
+        cursor = session.buffers.cursor(params.text_document.uri, params.range.start)
         if not cursor or not word_commands.is_wanted(params.context):
             return []
         menu = session.predict(session.predictor.suggest, cursor)

@@ -1,23 +1,21 @@
 """Everything that feeds the predictor, wired together and kept to the settings."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TypeVar
-from urllib.parse import unquote
 
 from lsprotocol import types
 
-from forewrite_models.discovery.credentials import is_credentials_path
-from forewrite_models.discovery.folder import why_private
 from forewrite_models.documents.document import Document
 from forewrite_models.errors import ForewriteError, ModelError
 from forewrite_models.ngrams.reader import SHIPPED_MODEL, locate
 from forewrite_models.prediction.predictor import Predictor
 from forewrite_models.prose import is_prose_path
-from forewrite_server.documents import Cursor, Documents, path_of
+from forewrite_server.buffers import Buffers, Cursor
 from forewrite_server.lsp.status import Status
+from forewrite_server.lsp.uris import path_of
+from forewrite_server.runtime.log import log_error
 from forewrite_server.runtime.loop import Loop
-from forewrite_server.runtime.worker_process import log_error
 from forewrite_server.settings import Settings
 from forewrite_server.sources import personal
 from forewrite_server.sources.model_files import ModelFiles
@@ -35,10 +33,10 @@ class Session:
         self.settings = Settings()
         self.predictor = Predictor([], self.settings.options)
         self.loop = Loop(self.predictor.catch_up, self._report)
-        self.documents = Documents(self.predictor, self._may_share)
+        self.buffers = Buffers(self.predictor)
         self.personal = personal.PersonalWords(self.predictor, status)
         self.store = StoreQueue(self.loop, self.personal, status, self.model_paths)
-        self.indexer = Indexer(self.loop, self.predictor, status, self.documents.review_sharing)
+        self.indexer = Indexer(self.loop, self.predictor, status, self.buffers.follow_ignore_files)
         self._neural = Neural(self.loop, self.predictor, status)
         self._status = status
         self._models = ModelFiles(self._on_models_changed)
@@ -56,7 +54,7 @@ class Session:
         self._models.use(chosen or self._default_models or [SHIPPED_MODEL])
         self._neural.configure(settings.neural, base)
         self.personal.refresh(wait_seconds=2)
-        self.documents.review_sharing()
+        self.buffers.configure(folders, settings.exclude, is_paused=not settings.learning)
         while settings.learning and self._closed_while_paused:
             if (file := self._closed_while_paused.pop()) not in self._edited.values():
                 self.indexer.take_back(file)
@@ -86,14 +84,17 @@ class Session:
         while True:
             try:
                 self.refresh()
-                return ask(cursor.document.text, cursor.line, cursor.offset)
+                return ask(cursor.buffer.document, cursor.line, cursor.offset)
             except ModelError as error:
                 if not self._recover(error):
                     raise
 
-    def edited(self, uri: str) -> None:
-        if uri not in self._edited and self.documents.get(uri):
-            file = self._edited[uri] = path_of(uri)
+    def edit(self, uri: str, change: types.TextDocumentContentChangeEvent) -> None:
+        if not (edit := self.buffers.change(uri, change)):
+            return
+        self._neural.edited(edit.buffer.document, *edit.end)
+        if uri not in self._edited:
+            file = self._edited[uri] = edit.buffer.file
             if file:
                 self.indexer.leave_out(file)
         self.indexer.writer_is_active()
@@ -101,32 +102,23 @@ class Session:
     def saved(self, uri: str) -> None:
         if not (file := path_of(uri)):
             return
-        self.documents.review_sharing()
+        self.buffers.follow_ignore_files()
         self.indexer.changed(file)
-        document = self.documents.get(uri)
-        if not (self.settings.history and document and document.shared):
+        buffer = self.buffers.get(uri)
+        if not (self.settings.history and buffer and buffer.shared):
             return
-        if is_prose_path(file.name) or (not file.suffix and document.language in _PROSE_LANGUAGES):
+        if is_prose_path(file.name) or (not file.suffix and buffer.language in _PROSE_LANGUAGES):
             self.store.learn_saved(
-                file.resolve(), document.language, "\n".join(document.text.lines)
+                file.resolve(), buffer.language, "\n".join(buffer.document.lines)
             )
 
     def closed(self, uri: str) -> None:
-        self.documents.close(uri)
+        self.buffers.close(uri)
         if file := self._edited.pop(uri, None):
             if self.settings.learning:
                 self.indexer.take_back(file)
             else:
                 self._closed_while_paused.append(file)
-
-    def _may_share(self, uri: str) -> bool:
-        if not self.settings.learning:
-            return False
-        if file := path_of(uri):
-            return why_private(file, self._folders, self.settings.exclude) is None
-        # Such as a file's earlier version, or one on another machine: only its name is known.
-        name = PurePosixPath(unquote(uri.partition("?")[0].partition(":")[2]))
-        return not (name.name.startswith(".") or is_credentials_path(name))
 
     def _on_models_changed(self) -> None:
         self.predictor.set_models(self._models.models)

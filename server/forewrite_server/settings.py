@@ -19,7 +19,7 @@ def _setting(default: T, expected: str, accepts: Callable[[Any], bool]) -> T:
     return field(default=default, metadata={"expected": expected, "accepts": accepts})
 
 
-def _switch(default: bool) -> bool:
+def _switch(default: T) -> T:
     return _setting(default, "true or false", lambda value: isinstance(value, bool))
 
 
@@ -52,7 +52,7 @@ def _strings() -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class NeuralSettings:
-    enabled: bool = _switch(False)
+    enabled: bool | None = _switch(None)  # unset: on if a model is installed
     wait_ms: int = _whole_number(30, 0, 60_000)
     path: str | None = _setting(None, "a folder's path", _is_text)
 

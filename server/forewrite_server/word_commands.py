@@ -16,7 +16,7 @@ from forewrite_models.prediction.predictor import Menu
 from forewrite_models.prediction.word_rules import WordRules
 from forewrite_models.text.profanity import default_profanity
 from forewrite_models.text.tokens import MAX_WORD_LENGTH, fold, is_one_word, word_start
-from forewrite_server.documents import Cursor
+from forewrite_server.buffers import Cursor
 from forewrite_server.lsp.registration import client_can
 from forewrite_server.sources import store_tasks
 from forewrite_server.sources.store_queue import StoreQueue
@@ -67,7 +67,7 @@ def is_wanted(context: types.CodeActionContext) -> bool:
 
 def code_actions(cursor: Cursor, menu: Menu | None, rules: WordRules) -> list[types.CodeAction]:
     """For the word under the cursor, and for the one that is suggested there."""
-    line = cursor.document.text.lines[cursor.line]
+    line = cursor.text
     rest = _REST_OF_WORD.match(line, cursor.offset, cursor.offset + MAX_WORD_LENGTH + 1)
     end = rest.end() if rest else cursor.offset
     written = line[word_start(line, end) : end]

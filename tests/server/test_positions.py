@@ -8,7 +8,7 @@ from forewrite_models.documents.document import Document
 from forewrite_models.errors import ForewriteError
 from forewrite_models.prediction.predictor import Options, Predictor
 from forewrite_models.prose import syntax_for_language
-from forewrite_server import documents
+from forewrite_server import buffers
 from forewrite_server.lsp.positions import Columns
 from tests.server.editor import CODECS
 
@@ -17,7 +17,7 @@ PIECES += ["\r\n", "\n\n", "\n```\n", "e\u0301", "中"]
 
 
 def open_documents(encoding):
-    opened = documents.Documents(Predictor([], Options()), lambda uri: True)
+    opened = buffers.Buffers(Predictor([], Options()))
     opened.encoding = encoding
     return opened
 
@@ -51,7 +51,7 @@ def test_random_edits_end_as_a_fresh_open_would(encoding):
         cursor = opened.cursor("untitled:a", position(before, encoding))
         assert cursor.offset == len(before.rpartition("\n")[2])
     fresh = Document("".join(pieces), syntax_for_language("markdown"))
-    assert analysed(opened.get("untitled:a").text) == analysed(fresh)
+    assert analysed(opened.get("untitled:a").document) == analysed(fresh)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_a_key_on_a_long_line_measures_only_its_surroundings():
 
 
 def test_a_document_that_outgrows_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(documents, "MAX_CHARACTERS", 10)
+    monkeypatch.setattr(buffers, "MAX_CHARACTERS", 10)
     opened = open_documents("utf-16")
     opened.open("untitled:a", "plaintext", "0123456789")
     span = types.Range(types.Position(0, 0), types.Position(0, 2))

@@ -83,12 +83,30 @@ async def test_private_files_feed_only_themselves(start, folder, tmp_path_factor
     uris = [file.as_uri() for file in files] + ["file:///dev/shm/pass.Xy12Ab34Cd56E/bank.txt"]
     for uri in uris:
         assert "Plumtree" in await editor.menu(about("Plumtree") + "We asked Plu¦", uri=uri)
-    editor.open("Wifi password: plumtree\n" + about("Plumtree"), (folder / "wifi.md").as_uri())
-    editor.open(about("Plumtree"), "untitled:b")
-    assert await editor.menu("We asked Plu¦") == ["Plumtree"]
-    editor.edit(0, 0, "password: plumtree\n", "untitled:b")
+    for name in ("drafts/a.ipynb", "diary.ipynb", ".notes/a.ipynb"):
+        cell = (folder / name).as_uri().replace("file://", "vscode-notebook-cell:") + "#W0"
+        editor.open(about("Plumtree"), cell, "markdown")
     assert await editor.menu("We asked Plu¦") == []
     assert "Zorbel" in await editor.menu("We asked Zor¦", uri=files[-1].as_uri())
+
+
+async def test_a_secret_stays_in_its_document_and_the_rest_is_lent(start):
+    editor = await start()
+    editor.open("Plumtree Plumtree\n\n" + about("Quillon"), "untitled:b")
+    assert await editor.menu("We asked Plu¦") == ["Plumtree"]
+    editor.edit(0, 0, "Disk passphrase:\n", "untitled:b")
+    assert await editor.menu("We asked Plu¦") == []
+    assert await editor.menu("We asked Qui¦") == ["Quillon"]
+    own = editor.texts["untitled:b"] + "Plu¦"
+    assert await editor.menu(own, uri="untitled:b") == ["Plumtree"]
+
+
+async def test_a_file_from_another_repository_feeds_only_that(start, folder, tmp_path_factory):
+    (other := tmp_path_factory.mktemp("other")).joinpath(".git").mkdir()
+    editor = await start(folder=folder)
+    editor.open(about("Quillon"), (other / "a.md").as_uri())
+    assert await editor.menu("We asked Qui¦", uri=(folder / "b.md").as_uri()) == []
+    assert await editor.menu("We asked Qui¦", uri=(other / "b.md").as_uri()) == ["Quillon"]
 
 
 async def test_while_learning_is_paused_a_document_feeds_only_itself(start):

@@ -1,19 +1,18 @@
-"""Recognises files that hold secrets, by name or by what is in them. It errs towards yes."""
+"""Recognises files that hold secrets, by their names. It errs towards yes."""
 
 import re
+import unicodedata
+from functools import cache
 from pathlib import PurePath
 
-_NAME = re.compile(
-    r"""(?<![a-z])(?: pass(?:word|wd|phrase|code)s? | creds | credentials? | secrets? | tokens?
-                    | logins | keys | 2fa | totp | seed.?phrase | htpasswd
-                    | (?:api|access|private|secret|license|recovery|ssh).?keys?
-                    | (?:recovery|backup).?(?:code|phrase|kit)s?
-                    | id_(?:rsa|dsa|ecdsa|ed25519) )(?![a-z])
-       | \.(?:env|pem|key|p12|pfx|gpg|pgp|asc|age|kdbx|tfvars|netrc)(?:\.|$)""",
-    re.VERBOSE,
-)
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_FOLDER = re.compile(r"\.?(?:secrets?|credentials|passwords|password-store|gnupg)|\.ssh|\.aws")
+from forewrite_models.discovery.labels import bare_letters, bare_words, listed
+
+_SUFFIX = re.compile(r"(?i)\.(?:env|pem|key|p12|pfx|gpg|pgp|asc|age|kdbx|tfvars|netrc)(?:\.|$)")
+_WORD_EDGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z]{3})(?=\d)")
+# `secrets-old` and `keys 2024` are lists of them, where `the-secret-garden` is not.
+_ASIDE = rb"""\d+|old|new|bak|backup|copy|notes?|list|stuff|file|info|prod|production|staging|dev
+    |local|work|home|personal|private|txt|md"""
+_FOLDERS = (".ssh", ".aws", ".gnupg", "gnupg", ".password-store", "password-store")
 # Where pass, gopass, passage, sops, ansible-vault and their like put text to be edited.
 _TEMPORARY = re.compile(
     r"""^/(?:dev|run)/shm/ | ^/run/user/\d+/(?!gvfs/|doc/)
@@ -21,36 +20,33 @@ _TEMPORARY = re.compile(
        | /(?:tmp|T|Temp)/(?:\d{6,}/[^/]+|(?:tmp\.?|\.tmp|gopass|sops|rbw)[^/]*)$""",
     re.VERBOSE,
 )
-_HINTS = ("passw", "passphrase", "secret", "token", "key")
-_LINE = re.compile(
-    r""".*-----begin\ [a-z\ ]{0,20}private\ key.*
-       | (?: (?:\S+\s+){0,4} \S*? (?:pass(?:word|wd|phrase)|(?:api|access|secret)[_\ -]?key)
-           | \W* (?:export\s+)? (?:\w+[_.-])? (?:secret|token) )
-         ["'*\s]*+ [:=] [*\s]*+ [^\s\ufffc\ufdd0]{4,} [\s\ufdd0]*""",
-    re.VERBOSE,
-)
-MAX_LINE = 300
 
 
 def is_credentials_path(path: PurePath) -> bool:
     return bool(
-        _NAME.search(path.name.lower())
-        or _NAME.search(_CAMEL_HUMP.sub(" ", path.name).lower())
-        or any(_FOLDER.fullmatch(part.lower()) for part in path.parts[:-1])
+        is_credentials_name(path.name, is_folder=False)
+        or any(is_credentials_name(part, is_folder=True) for part in path.parts[:-1])
         or _TEMPORARY.search(path.as_posix())
     )
 
 
-def holds_credentials(text: str) -> bool:
-    """Whether there is a private key, or a line such as `Wifi password: something`."""
-    text = text.lower()
-    # Plain searches first: they pass over megabytes in the time that a pattern takes for pages.
-    for hint in _HINTS:
-        at = text.find(hint)
-        while at >= 0:
-            before = text[max(0, at - MAX_LINE) : at].rpartition("\n")[2]
-            after = text[at : at + MAX_LINE].partition("\n")[0]
-            if len(before + after) < MAX_LINE and _LINE.fullmatch((before + after).strip()):
-                return True
-            at = text.find(hint, at + len(after))
-    return False
+def is_credentials_name(name: str, is_folder: bool) -> bool:
+    name = unicodedata.normalize("NFC", name)
+    if is_folder:
+        words = bare_letters(name).strip()
+        return name.lower() in _FOLDERS or words in bare_words("folders")
+    stem = name.rpartition(".")[0] or name
+    return bool(_SUFFIX.search(name)) or any(
+        _file_pattern().search(b" %b " % b" ".join(bare_letters(spelt).split()))
+        for spelt in {stem, _WORD_EDGE.sub(" ", stem)}
+    )
+
+
+@cache
+def _file_pattern() -> re.Pattern[bytes]:
+    aside = b"".join(_ASIDE.split())
+    return re.compile(rb"%b|(?:%b)(?:(?:%b) )*$" % (_any("files"), _any("endings"), aside))
+
+
+def _any(field: str) -> bytes:
+    return b"|".join(sorted(listed(field)))

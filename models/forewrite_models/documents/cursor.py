@@ -103,17 +103,12 @@ def read_surroundings(slot: Slot) -> Surroundings | None:
     if chunk_tokens(probed[: column + 1].rsplit(None, 1)[-1])[-1:] != (_PROBE,):
         return None
     encode = document.lexicon.encode
-    before = _without_empty_sentences(earlier + encode(probed[:column]))
-    after = _without_empty_sentences(encode(probed[column + 1 :]) + later)
+    before = without_empty_sentences(earlier + encode(probed[:column]))
+    after = without_empty_sentences(encode(probed[column + 1 :]) + later)
     return Surroundings(slot, probed[:column], before, after)
 
 
-def tokens_near_focus(document: Document, characters: int) -> Ints:
-    tokens = document.tokens_around(document.focus, characters, characters)
-    return _without_empty_sentences(b"".join(tokens))
-
-
-def _without_empty_sentences(tokens: bytes) -> Ints:
+def without_empty_sentences(tokens: bytes) -> Ints:
     ids = np.frombuffer(bytes(8) + tokens, np.int32)
     keep = (ids[1:] | ids[:-1]) != BOUNDARY_ID
     keep[0] = True

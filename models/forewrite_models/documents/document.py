@@ -4,7 +4,7 @@ An edit only marks lines as stale. They are read again when a prediction needs t
 slices, and a line whose markup state changed marks the next.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -107,6 +107,16 @@ class Document:
             self._counts = np.concatenate([self._counts, np.zeros(missing + 256, np.int32)])
         return self._counts[: len(self.lexicon)]
 
+    @property
+    def line_tokens(self) -> Sequence[bytes]:
+        """By line: its token ids as they were last read, which is what `counts` holds."""
+        return self._tokens
+
+    def add_to(self, counts: Ints, tokens: bytes, change: int) -> None:
+        written = np.frombuffer(tokens, np.int32)
+        folded = self.lexicon.folded[written]
+        np.add.at(counts, np.append(folded, written[written != folded]), np.int32(change))
+
     def statistics(self) -> tuple[list[list[str]], dict[str, int]]:
         """Each line's tokens and each token's count, once all is read."""
         self._refresh(0, len(self.lines))
@@ -141,9 +151,7 @@ class Document:
     def _count(self, tokens: bytes, change: int) -> None:
         if tokens:
             self.revision += 1
-            written = np.frombuffer(tokens, np.int32)
-            folded = self.lexicon.folded[written]
-            np.add.at(self.counts, np.append(folded, written[written != folded]), np.int32(change))
+            self.add_to(self.counts, tokens, change)
 
 
 def _split_lines(text: str) -> list[str]:

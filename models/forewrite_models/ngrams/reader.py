@@ -14,6 +14,7 @@ from forewrite_models.arrays import Ints
 from forewrite_models.errors import ModelError
 from forewrite_models.ngrams import schema
 from forewrite_models.shipped import DATA
+from forewrite_models.sqlite_uri import sqlite_uri
 from forewrite_models.text.tokens import (
     AFTER_EVERY_LETTER,
     BOUNDARY,
@@ -59,11 +60,11 @@ class Model:
         self.path = path
         self.name = path.stem
         if contents is None and not path.is_file():
-            raise ModelError(f"{path}: no such model file; make one with `forewrite build`")
+            raise ModelError(path, "no such model file; make one with `forewrite build`")
         try:
             self._connection = _connect(path, contents)
         except sqlite3.Error as error:
-            raise ModelError(f"{path}: cannot open the model ({error})") from error
+            raise ModelError(path, f"cannot open the model ({error})") from error
         self.word_id = lru_cache(1 << 13)(self._word_id)
         self.word = lru_cache(1 << 13)(self._word)
         self.prefix_range = lru_cache(1 << 13)(self._prefix_range)
@@ -88,12 +89,13 @@ class Model:
 
     def _read_header(self) -> None:
         if self.query("PRAGMA application_id") != [(schema.APPLICATION_ID,)]:
-            raise ModelError(f"{self.path}: not a Forewrite model")
+            raise ModelError(self.path, "not a Forewrite model")
         [(version,)] = self.query("PRAGMA user_version")
         if version > schema.FORMAT_VERSION:
             raise ModelError(
-                f"{self.path}: a newer model (format {version}) than this Forewrite reads "
-                f"(format {schema.FORMAT_VERSION}); upgrade Forewrite"
+                self.path,
+                f"a newer model (format {version}) than this Forewrite reads "
+                f"(format {schema.FORMAT_VERSION}); upgrade Forewrite",
             )
         # A view or a computed column in a table's place could run for ever.
         found = dict(self.query("SELECT name, sql FROM sqlite_master WHERE type = 'table'"))
@@ -190,16 +192,16 @@ class Model:
             return self._connection.execute(sql, parameters).fetchall()
         except _READ_FAULTS as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
-                raise ModelError(f"{self.path}: not a Forewrite model") from error
+                raise ModelError(self.path, "not a Forewrite model") from error
             raise self.damaged("SQLite cannot read it") from error
 
     def damaged(self, reason: str) -> ModelError:
-        return ModelError(f"{self.path}: the model is damaged ({reason}); build it again")
+        return ModelError(self.path, f"the model is damaged ({reason}); build it again")
 
 
 def _connect(path: Path, contents: bytes | None) -> sqlite3.Connection:
     if contents is None:
-        connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True)
+        connection = sqlite3.connect(sqlite_uri(path.resolve(), "mode=ro&immutable=1"), uri=True)
     else:
         connection = sqlite3.connect(":memory:")
         connection.deserialize(contents)

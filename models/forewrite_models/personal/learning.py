@@ -10,8 +10,8 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from forewrite_models.discovery.folder import CREDENTIALS, IGNORED, MAX_ENTRIES, Folder, why_private
-from forewrite_models.discovery.gitignore import scope_inside
+from forewrite_models.discovery.folder import CREDENTIALS, Folder
+from forewrite_models.discovery.privacy import Privacy
 from forewrite_models.discovery.text_files import Skipped, file_tokens
 from forewrite_models.errors import ForewriteError
 from forewrite_models.ngrams.reader import Model
@@ -20,6 +20,7 @@ from forewrite_models.personal.store_file import ADDED
 from forewrite_models.prose import is_prose_path
 from forewrite_models.text.tokens import UNKNOWN, fold, is_word
 
+MAX_ENTRIES = 200_000
 MAX_TOKENS = 3_000_000
 
 
@@ -108,17 +109,18 @@ def _files(path: Path, exclude: Sequence[str], notes: list[str]) -> list[Path]:
         folder = Folder(path, exclude)
         if folder.holds_home:
             raise ForewriteError(f"{path} holds the whole home folder; name a folder of writing")
-        files = sorted(folder.prose_files())
-        notes += [f"Skipped {file}: {CREDENTIALS}." for file in sorted(folder.credentials)]
-        if not folder.is_complete:
+        walk = folder.walk(is_prose_path, MAX_ENTRIES)
+        files = sorted(map(Path, walk.files))
+        notes += [f"Skipped {file}: {CREDENTIALS}." for file in walk.skipped[CREDENTIALS]]
+        if not walk.is_complete:
             notes.append(f"Only {MAX_ENTRIES:,} names in {path} were looked at.")
-        if scope_inside(folder.root) is None:
-            notes.append(f"Skipped {path}: {IGNORED}.")
+        if reason := folder.why_private(folder.root, is_folder=True):
+            notes.append(f"Skipped {path}: {reason}.")
         return files
     if not path.is_file():
         raise ForewriteError(f"{path}: no such file or folder")
     file = path.resolve()
-    reason = why_private(path.absolute(), [file.parent], exclude)
+    reason = Privacy([Path.cwd()], exclude).why_private(path.absolute())
     if not reason and file.suffix and not is_prose_path(file.name):
         reason = "its name is not that of a prose format"
     if reason:

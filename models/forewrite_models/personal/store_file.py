@@ -11,6 +11,7 @@ import platformdirs
 
 from forewrite_models.errors import ForewriteError, ModelError
 from forewrite_models.file_stamp import stamp
+from forewrite_models.sqlite_uri import sqlite_uri
 
 APPLICATION_ID = int.from_bytes(b"FWRP")
 FORMAT_VERSION = 1
@@ -55,7 +56,7 @@ def opened(path: Path, wait_seconds: float) -> Iterator[sqlite3.Connection]:
     """Opens a file that exists. Even a reader may write, to undo what a killed writer began."""
     before = stamp(path)
     try:
-        uri = f"{path.absolute().as_uri()}?mode=rw"
+        uri = sqlite_uri(path, "mode=rw")
         with closing(sqlite3.connect(uri, wait_seconds, isolation_level=None, uri=True)) as store:
             yield store
     except (NotAStore, ModelError, UnicodeDecodeError) as error:

@@ -8,6 +8,7 @@ import numpy as np
 
 from forewrite_models.documents.cursor import Slot, Surroundings, find_slot, read_surroundings
 from forewrite_models.documents.document import LONG_LINE, Document
+from forewrite_models.documents.loan import Terms
 from forewrite_models.documents.open_documents import OpenDocuments
 from forewrite_models.ngrams.reader import Model
 from forewrite_models.ngrams.smoothing import DEFAULT_SMOOTHING, SmoothingName
@@ -81,9 +82,9 @@ class Predictor:
         self._adviser = adviser
         self._forget_prediction()
 
-    def open(self, document: Document, shared: bool = True) -> None:
+    def open(self, document: Document, shared: bool = True, terms: Terms | None = None) -> None:
         """A document that is not shared feeds only its own suggestions."""
-        self._documents.open(document, shared)
+        self._documents.open(document, shared, terms)
 
     def close(self, document: Document) -> None:
         self._documents.close(document)

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from forewrite_models.discovery.folder import MAX_ENTRIES, Folder
+from forewrite_models.discovery.folder import Folder
 from forewrite_models.discovery.text_files import MAX_FILE_BYTES, Skipped, file_tokens
 from forewrite_models.file_stamp import Stamp, stamp
+from forewrite_models.prose import is_prose_path
 
+MAX_ENTRIES = 200_000
 MAX_FILES = 20_000
 MAX_BYTES = 40_000_000
 
@@ -49,10 +51,11 @@ class IndexTask:
             if folder.holds_home:
                 notes.append(f"{folder.root} is not indexed, as it holds the whole home folder.")
                 continue
-            for path in folder.prose_files():
+            walk = folder.walk(is_prose_path, MAX_ENTRIES)
+            for path in walk.files:
                 if str(path) not in self.left_out and (file_stamp := stamp(path)):
                     found[str(path)] = file_stamp
-            if not folder.is_complete:
+            if not walk.is_complete:
                 notes.append(f"Only {MAX_ENTRIES:,} names in {folder.root} were looked at.")
         return found
 

@@ -19,7 +19,7 @@ from pygls.protocol import LanguageServerProtocol
 from pygls.protocol.json_rpc import MsgId
 
 from forewrite_models.errors import ForewriteError
-from forewrite_server.runtime.worker_process import log_error
+from forewrite_server.runtime.log import log_error
 
 logger = logging.getLogger(__name__)
 

@@ -1,28 +1,21 @@
 """The inside of a worker process. It imports little, so that it starts quickly."""
 
 import contextlib
-import logging
 import os
 import sys
-import traceback
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import psutil
 
 from forewrite_models.errors import ForewriteError
+from forewrite_server.runtime.log import log_error
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
 Task = Callable[[Progress], T]
 
 PROGRESS, RESULT, FAILURE = "progress", "result", "failure"
-
-
-def log_error(error: BaseException) -> None:
-    """Logs the kind and the place. The message is left out, as it may quote the writer's text."""
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    logging.getLogger(__package__).error("%s\n%s", type(error).__name__, frames.rstrip())
 
 
 def _lower_priority() -> None:

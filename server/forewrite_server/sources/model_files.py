@@ -8,10 +8,6 @@ from forewrite_models.file_stamp import Stamp, stamp
 from forewrite_models.ngrams.reader import Model
 
 
-def is_about(error: ModelError, model: Model) -> bool:
-    return str(error).startswith(f"{model.path}: ")
-
-
 class _ModelFile:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -51,7 +47,7 @@ class ModelFiles:
     def give_up(self, error: ModelError) -> bool:
         """Stops using the model that failed a read, until its file changes."""
         for file in self._files:
-            if file.model and is_about(error, file.model):
+            if file.model and error.path == file.model.path:
                 failed, file.model, file.problem = file.model, None, str(error)
                 self._on_change()
                 failed.close()

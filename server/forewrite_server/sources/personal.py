@@ -2,12 +2,11 @@
 
 from forewrite_models.errors import ForewriteError, ModelError
 from forewrite_models.file_stamp import Stamp, stamp
-from forewrite_models.personal.reading import Personal, read_personal
+from forewrite_models.personal.snapshot import Personal, read_personal
 from forewrite_models.personal.store_file import StoreBusy, StoreSetAside, store_path
 from forewrite_models.prediction.predictor import Predictor
 from forewrite_models.prediction.word_rules import WordRules
 from forewrite_server.lsp.status import Status
-from forewrite_server.sources.model_files import is_about
 
 NAME = "personal"
 # Long enough for another process to commit; past that, later keys try again without waiting.
@@ -46,7 +45,7 @@ class PersonalWords:
 
     def give_up(self, error: ModelError) -> bool:
         """Stops using the learned model if it failed a read. The next thing learned replaces it."""
-        if not (self._personal.model and is_about(error, self._personal.model)):
+        if not (self._personal.model and error.path == self._personal.model.path):
             return False
         self._use(Personal(self.rules, None, self._personal.revision))
         problem = "The model of your words is damaged. `forewrite learn` makes it again."

@@ -10,7 +10,7 @@ from forewrite_models.documents.document import Document
 from forewrite_models.errors import ForewriteError
 from forewrite_models.ngrams.reader import Model
 from forewrite_models.personal import actions, learning
-from forewrite_models.personal.reading import read_personal
+from forewrite_models.personal.snapshot import read_personal
 from forewrite_models.personal.store import with_store
 from forewrite_models.personal.store_file import set_aside_files, store_path
 from forewrite_models.prediction.predictor import Options, Predictor

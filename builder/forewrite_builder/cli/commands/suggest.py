@@ -45,7 +45,7 @@ def command(
     """
     from forewrite_models.documents.document import Document
     from forewrite_models.ngrams.reader import SHIPPED_NAME, Model, locate
-    from forewrite_models.personal.reading import read_personal
+    from forewrite_models.personal.snapshot import read_personal
     from forewrite_models.prediction.predictor import Options, Predictor
     from forewrite_models.prose import syntax_for_language
 
