@@ -10,18 +10,18 @@ from forewrite_builder.operations.loading import load_counts
 from forewrite_builder.operations.merging import merge_counts
 from forewrite_builder.operations.prune_to_size import prune_to_size
 from forewrite_builder.operations.pruning import prune_counts
-from forewrite_builder.pipeline import Pipeline, Text
-from forewrite_builder.settings import Counting
+from forewrite_builder.outputs import HELD_OUT_LINES, MODEL, check_target
+from forewrite_builder.pipeline import CleanedSource, Pipeline, open_pipeline
+from forewrite_builder.read.inputs import files_on_disk
+from forewrite_builder.settings import Counting, Recipe, Resources
+from forewrite_builder.tasks.progress import Progress
 from forewrite_models.atomic_file import draft_of, remove_drafts
-from forewrite_models.errors import ForewriteError
 from forewrite_models.ngrams.counting import Counts
 from forewrite_models.ngrams.reader import Model
-from forewrite_models.ngrams.schema import APPLICATION_ID
 from forewrite_models.ngrams.writer import new_database, write_model
 
 # Below this many words, most of what a corpus has to teach occurs only once.
 SMALL_CORPUS = 100_000
-_APPLICATION_ID = slice(68, 72)  # in an SQLite file's header
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,34 @@ class Built:
     held_out: Path | None
 
 
-def build_model(
-    pipeline: Pipeline, texts: Sequence[Text], counting: Counting, target: Path
+@dataclass(frozen=True)
+class Build:
+    texts: list[CleanedSource]
+    models: list[Built]
+    resumed_tasks: int
+
+
+def build(
+    recipe: Recipe, output: Path, resources: Resources, progress: Progress | None = None
+) -> Build:
+    """One model or, if the recipe asks, one for each source in the folder `output`."""
+    targets = [output / f"{source.name}.db" for source in recipe.sources]
+    for target in targets if recipe.per_source else [output]:
+        check_target(target, MODEL, files_on_disk(recipe.sources))
+        if any(source.cleaning.holdout for source in recipe.sources):
+            check_target(held_out_path(target), HELD_OUT_LINES, files_on_disk(recipe.sources))
+    with open_pipeline(resources, output, progress) as pipeline:
+        texts = pipeline.clean(recipe.sources)
+        groups = zip(([text] for text in texts), targets, strict=True)
+        models = [
+            _build_model(pipeline, group, recipe.counting, target)
+            for group, target in (groups if recipe.per_source else [(texts, output)])
+        ]
+    return Build(texts, models, pipeline.workers.reused)
+
+
+def _build_model(
+    pipeline: Pipeline, texts: Sequence[CleanedSource], counting: Counting, target: Path
 ) -> Built:
     build: dict[str, object] = {
         "language": counting.language,
@@ -57,7 +83,7 @@ def build_model(
 
 def _count(
     pipeline: Pipeline,
-    texts: Sequence[Text],
+    texts: Sequence[CleanedSource],
     counting: Counting,
     target: Path,
     build: Mapping[str, object],
@@ -70,7 +96,7 @@ def _count(
 
 def _weigh_and_prune(
     pipeline: Pipeline,
-    texts: Sequence[Text],
+    texts: Sequence[CleanedSource],
     counting: Counting,
     target: Path,
     build: Mapping[str, object],
@@ -103,25 +129,8 @@ def _load(path: Path) -> Counts:
         return load_counts(model)
 
 
-def _minimum_counts(counting: Counting, texts: Sequence[Text]) -> tuple[int, ...]:
+def _minimum_counts(counting: Counting, texts: Sequence[CleanedSource]) -> tuple[int, ...]:
     """One for each order."""
     words = sum(text.tally.words for text in texts)
     given = counting.min_count or (1 if words < SMALL_CORPUS else 2,)
     return (*given, *given[-1:] * counting.order)[: counting.order]
-
-
-def check_target(target: Path) -> None:
-    """Refuse, before any work, to put a model in place of something that is not one."""
-    if target.is_dir():
-        raise ForewriteError(f"{target} is a folder; name the model's file")
-    if not target.exists():
-        return
-    if not target.is_file():
-        raise ForewriteError(f"{target} is not a regular file")
-    with target.open("rb") as file:
-        header = file.read(_APPLICATION_ID.stop)
-    is_model = header[_APPLICATION_ID] == APPLICATION_ID.to_bytes(4)
-    # A damaged model must be replaceable, so a name that ends in .db is taken at its word.
-    is_other_database = header.startswith(b"SQLite") and len(header) == _APPLICATION_ID.stop
-    if header and not is_model and (is_other_database or target.suffix != ".db"):
-        raise ForewriteError(f"{target} exists and is not a model; remove it, or name another file")

@@ -6,52 +6,58 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forewrite_builder.clean.word_filter import WordRules, load_rules
+from forewrite_builder.clean.word_filter import WordFilter, load_filter
 from forewrite_builder.encode.chunks import split_chunks, tokens_of_chunk
 from forewrite_builder.encode.token_stream import EncodedBlock, encode
-from forewrite_builder.pipeline import Pipeline, Text
-from forewrite_builder.read.blocks import Block
+from forewrite_builder.outputs import CLEANED_TEXT, check_target
+from forewrite_builder.pipeline import CleanedSource, Pipeline
+from forewrite_builder.read.blocks import TextBlock
+from forewrite_builder.read.inputs import files_on_disk
+from forewrite_builder.settings import Source
 from forewrite_builder.tasks.arrow_strings import Strings, concatenated, join_lines, split_lines
 from forewrite_models.atomic_file import drafts_for
-from forewrite_models.errors import ForewriteError
 from forewrite_models.text.tokens import BOUNDARY, PLACEHOLDERS
 
 
-def cleaned_files(pipeline: Pipeline, texts: Sequence[Text], tokens: bool) -> dict[str, list[Path]]:
+def cleaned_files(
+    pipeline: Pipeline, texts: Sequence[CleanedSource], tokens: bool
+) -> dict[str, list[Path]]:
     """Each file's name, and its pieces in the work folder."""
     work, workers = pipeline.work, pipeline.workers
 
-    def pieces(blocks: list[Block], rules: Path) -> list[Path]:
-        tasks = [work.task(encode if tokens else as_text, block, rules) for block in blocks]
+    def pieces(blocks: list[TextBlock], stored_filter: Path) -> list[Path]:
+        tasks = [work.task(encode if tokens else as_text, block, stored_filter) for block in blocks]
         if tokens:
             tasks = [work.task(as_tokens, encoded) for encoded in workers.run("Reading", tasks)]
         return list(workers.run("Writing", tasks))
 
     files = {}
     for text in texts:
-        parts = {".train": text.used, ".held-out": text.held_out}
-        for part, blocks in (parts if text.source.cleaning.holdout else {"": text.used}).items():
-            files[f"{text.source.name}{part}.txt"] = pieces(blocks, text.rules)
+        for name, blocks in zip(_file_names(text.source), [text.used, text.held_out], strict=False):
+            files[name] = pieces(blocks, text.word_filter)
     return files
 
 
-def save_all(files: Mapping[str, list[Path]], folder: Path, inputs: Sequence[Path]) -> None:
-    """Writes every file or none, and never over an input."""
-    read = {path.resolve() for path in inputs}
-    for target in (folder / name for name in files):
-        if target.exists() and not read.isdisjoint([target.resolve(), folder.resolve()]):
-            raise ForewriteError(f"{target} is an input; write to another folder")
+def check_targets(sources: Sequence[Source], folder: Path) -> None:
+    for source in sources:
+        for name in _file_names(source):
+            check_target(folder / name, CLEANED_TEXT, files_on_disk(sources))
+
+
+def save_all(files: Mapping[str, list[Path]], folder: Path) -> None:
+    """Writes every file or none."""
     with drafts_for(folder, files) as drafts:
         for name, pieces in files.items():
             with (drafts / name).open("wb") as draft:
                 draft.writelines(piece.read_bytes() for piece in pieces)
 
 
-def as_text(output: Path, block: Block, rules: Path) -> None:
+def as_text(output: Path, block: TextBlock, stored_filter: Path) -> None:
     """Task: the lines as written, but for the chunks that cleaning changes."""
-    chunks, word_rules = split_chunks(block.lines()), load_rules(rules)
+    word_filter = load_filter(stored_filter)
+    chunks = split_chunks(word_filter.prepare(block.lines())[0])
     pieces = [
-        "".join(_rewritten(chunk, word_rules) for chunk in piece.split())
+        "".join(_rewritten(chunk, word_filter) for chunk in piece.split())
         + "\n" * (piece[-1] == "\n")
         for piece in chunks.dictionary.to_pylist()
     ]
@@ -68,10 +74,15 @@ def as_tokens(output: Path, encoded: Path) -> None:
     _write(output, pieces.take(block.stream()))
 
 
-def _rewritten(chunk: str, rules: WordRules) -> str:
+def _file_names(source: Source) -> list[str]:
+    parts = (".train", ".held-out") if source.cleaning.holdout else ("",)
+    return [f"{source.name}{part}.txt" for part in parts]
+
+
+def _rewritten(chunk: str, word_filter: WordFilter) -> str:
     """With a space after it, if anything is left."""
     tokens = tokens_of_chunk(chunk)
-    cleaned = tuple(kept for token in tokens for kept in rules.apply(token)[0])
+    cleaned = tuple(kept for token in tokens for kept in word_filter.apply(token)[0])
     if cleaned == tokens and not any(token in PLACEHOLDERS for token in tokens):
         return f"{chunk} "
     text = "".join(f"{'.' if token == BOUNDARY else token} " for token in cleaned)

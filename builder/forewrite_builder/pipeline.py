@@ -13,17 +13,18 @@ import pyarrow as pa
 
 from forewrite_builder.clean import line_filter
 from forewrite_builder.clean.line_filter import Fate
-from forewrite_builder.clean.word_filter import store_rules
+from forewrite_builder.clean.word_filter import store_filter
 from forewrite_builder.count import shard_counts, shards
 from forewrite_builder.count.word_numbering import Words, make_vocabulary, store_list
 from forewrite_builder.encode.token_stream import EncodedBlock, Tally, encode
-from forewrite_builder.read.blocks import Block, Reading, read_blocks
-from forewrite_builder.read.inputs import check_inputs
+from forewrite_builder.read.blocks import TextBlock, read_blocks
+from forewrite_builder.read.inputs import Reading, check_inputs
 from forewrite_builder.settings import Resources, Source
 from forewrite_builder.tasks.budget import Budget
 from forewrite_builder.tasks.progress import Progress
 from forewrite_builder.tasks.work import Interrupted, Task, WorkFolder, work_folder
 from forewrite_builder.tasks.workers import Workers
+from forewrite_builder.wording import printable
 from forewrite_models.errors import ForewriteError
 from forewrite_models.ngrams.writer import ModelWriter
 
@@ -31,14 +32,15 @@ _WORTH_A_POOL = 2 << 20  # bytes of text
 
 
 @dataclass
-class Text:
+class CleanedSource:
     """A source after cleaning. Its files last as long as the pipeline."""
 
     source: Source
-    rules: Path
+    word_filter: Path
+    notes: list[str]  # on its word lists
     reading: Reading = field(default_factory=Reading)
-    used: list[Block] = field(default_factory=list)  # the lines that are counted
-    held_out: list[Block] = field(default_factory=list)
+    used: list[TextBlock] = field(default_factory=list)  # the lines that are counted
+    held_out: list[TextBlock] = field(default_factory=list)
     lines_removed: Counter[str] = field(default_factory=Counter)  # by step, holdout among them
     encoded: list[Path] = field(default_factory=list)  # for EncodedBlock, one for each of `used`
     tally: Tally = field(default_factory=Tally)
@@ -63,10 +65,15 @@ class Pipeline:
     workers: Workers
     budget: Budget
 
-    def clean(self, sources: Sequence[Source]) -> list[Text]:
+    def clean(self, sources: Sequence[Source]) -> list[CleanedSource]:
         """Reads, cleans and encodes the sources, and refuses one that has no words."""
         check_inputs(sources)
-        texts = [Text(source, store_rules(source.cleaning, self.work)) for source in sources]
+        texts = []
+        for source in sources:
+            notes: list[str] = []
+            texts.append(
+                CleanedSource(source, store_filter(source.cleaning, self.work, notes), notes)
+            )
         self._select_lines([text for text in texts if text.source.cleaning.selects_lines])
         encoded = iter(list(self.workers.run("Reading", self._encoding_tasks(texts))))
         for text in texts:
@@ -121,22 +128,22 @@ class Pipeline:
         ]
         return plan, workers.run("Counting", tasks)
 
-    def _read(self, text: Text) -> Iterator[Block]:
+    def _read(self, text: CleanedSource) -> Iterator[TextBlock]:
         for block in read_blocks(text.source, self.work, self.budget.block_size, text.reading):
             self.budget.check_block(block.path.stat().st_size, text.source.name)
             if text.reading.size > _WORTH_A_POOL or text.reading.files > 100:
                 self.workers.start()
             yield block
 
-    def _encoding_tasks(self, texts: Sequence[Text]) -> Iterator[Task]:
+    def _encoding_tasks(self, texts: Sequence[CleanedSource]) -> Iterator[Task]:
         for text in texts:
             is_read = text.source.cleaning.selects_lines
             for block in text.used if is_read else self._read(text):
                 if not is_read:
                     text.used.append(block)
-                yield self.work.task(encode, block, text.rules)
+                yield self.work.task(encode, block, text.word_filter)
 
-    def _select_lines(self, texts: Sequence[Text]) -> None:
+    def _select_lines(self, texts: Sequence[CleanedSource]) -> None:
         surveys = []
         for text in texts:
             cleaning = text.source.cleaning
@@ -147,6 +154,7 @@ class Pipeline:
             surveys.append((cleaning, list(self.workers.run("Finding lines", tasks))))
         decided = line_filter.decide_fates(surveys)
         for text, (cleaning, surveyed), fates in zip(texts, surveys, decided, strict=True):
+            text.tally.secrets = sum(map(line_filter.secrets_left_out, surveyed))
             totals = sum(np.bincount(block, minlength=len(Fate)) for block in fates)
             for fate in np.flatnonzero(totals).tolist():
                 if fate != Fate.USED:
@@ -156,12 +164,12 @@ class Pipeline:
             if cleaning.holdout:
                 text.held_out = self._lines_with(Fate.HOLDOUT, surveyed, stored)
 
-    def _lines_with(self, fate: Fate, surveys: list[Path], fates: list[Path]) -> list[Block]:
+    def _lines_with(self, fate: Fate, surveys: list[Path], fates: list[Path]) -> list[TextBlock]:
         tasks = [
             self.work.task(line_filter.select, surveyed, decided, fate)
             for surveyed, decided in zip(surveys, fates, strict=True)
         ]
-        return [Block(path) for path in self.workers.run("Choosing lines", tasks)]
+        return [TextBlock(path) for path in self.workers.run("Choosing lines", tasks)]
 
 
 @contextmanager
@@ -186,11 +194,12 @@ def open_pipeline(
             ) from error
 
 
-def _no_words(text: Text) -> str:
+def _no_words(text: CleanedSource) -> str:
     name = ", ".join(str(path) for path in text.source.paths)
     name = "standard input" if name == "-" else name
     if text.lines_removed:
         return f"{name} has no words left after cleaning"
-    if text.reading.skipped and not text.reading.files:
-        return f"{name} has no words: none of its files is named as text, such as .txt or .md"
+    if skipped := text.reading.skipped:
+        more = f" and {len(skipped) - 1:,} more" * (len(skipped) > 1)
+        return f"{name} has no words; skipped {printable(skipped[0][0])} ({skipped[0][1]}){more}"
     return f"{name} has no words"

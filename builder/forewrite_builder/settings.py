@@ -15,6 +15,8 @@ class Cleaning:
 
     encoding: str = "utf-8"
     wrapped: bool = False
+    column: str | None = None
+    all: bool = False  # of a folder, private files and secret passages too
     line_length: tuple[int, int | None] | Literal["iqr"] | None = None
     drop_duplicates: bool = False
     sample: float | int | None = None  # a fraction, or a number of lines
@@ -22,9 +24,15 @@ class Cleaning:
     seed: int = 0
     expand_contractions: bool = False
     profanity: Path | Literal["default", "none"] = "default"
-    stopwords: Path | None = None
+    stopwords: Path | Literal["english"] | None = None
     dictionary: tuple[Path, ...] = ()
+    list_column: str | None = None
     placeholders: bool = True
+
+    @property
+    def word_lists(self) -> list[Path]:
+        named = (self.profanity, self.stopwords, *self.dictionary)
+        return [path for path in named if isinstance(path, Path)]
 
     @property
     def selects_lines(self) -> bool:
@@ -50,6 +58,13 @@ class Counting:
     max_words: int | None = None
     max_size: int | None = None
     language: str | None = None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    sources: list[Source]
+    counting: Counting
+    per_source: bool = False
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from forewrite_builder.read.blocks import Block
+from forewrite_builder.read.blocks import TextBlock
 from forewrite_builder.read.inputs import HELD_OUT_SUFFIX
 from forewrite_models.errors import ForewriteError
 
@@ -16,7 +16,7 @@ def held_out_path(model: Path) -> Path:
     return model.with_name(model.name.removesuffix(".db") + HELD_OUT_SUFFIX)
 
 
-def write_held_out(path: Path, sources: Mapping[str, Sequence[Block]]) -> dict[str, str]:
+def write_held_out(path: Path, sources: Mapping[str, Sequence[TextBlock]]) -> dict[str, str]:
     """Writes one member for each source. Returns their digests, for the model to record."""
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, blocks in sources.items():

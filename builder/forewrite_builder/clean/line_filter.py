@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from forewrite_builder.read.blocks import Block
+from forewrite_builder.read.blocks import TextBlock
 from forewrite_builder.settings import Cleaning
 from forewrite_builder.tasks.array_files import ArrayFile, save_arrays
 from forewrite_builder.tasks.arrow_strings import join_lines, lengths, split_lines
@@ -27,13 +27,16 @@ class Fate(IntEnum):
     HOLDOUT = 4
 
 
-def survey(output: Path, block: Block, with_hashes: bool) -> None:
+def survey(output: Path, block: TextBlock, with_hashes: bool) -> None:
     """Task: the length and the hash of each line of a block, then the lines."""
-    lines = split_lines(block.lines())
+    data, secrets = block.read()
+    lines = split_lines(data)
     hashed = lines.cast("binary").to_pylist() if with_hashes else []
     hashes = b"".join([hashlib.blake2b(line, digest_size=8).digest() for line in hashed])
     text = np.frombuffer(join_lines(lines), np.uint8)
-    save_arrays(output, lengths=lengths(lines), hashes=np.frombuffer(hashes, np.uint64), text=text)
+    save_arrays(
+        output, secrets, lengths=lengths(lines), hashes=np.frombuffer(hashes, np.uint64), text=text
+    )
 
 
 def select(output: Path, surveyed: Path, fates: Path, wanted: Fate) -> None:
@@ -41,6 +44,10 @@ def select(output: Path, surveyed: Path, fates: Path, wanted: Fate) -> None:
     text = ArrayFile(surveyed).read("text")
     is_wanted = np.fromfile(fates, np.uint8) == wanted
     output.write_bytes(join_lines(split_lines(text.tobytes()).filter(is_wanted)))
+
+
+def secrets_left_out(surveyed: Path) -> int:
+    return int(ArrayFile(surveyed).facts)
 
 
 def line_lengths(surveyed: Path) -> NDArray[np.int32]:

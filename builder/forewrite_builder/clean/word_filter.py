@@ -1,7 +1,6 @@
 """Decides what becomes of each word."""
 
 import json
-import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -11,24 +10,38 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forewrite_builder.clean import contractions
+from forewrite_builder.clean.stopwords import ENGLISH_STOPWORDS
 from forewrite_builder.settings import Cleaning
 from forewrite_builder.tasks.arrow_strings import Strings
 from forewrite_builder.tasks.work import WorkFolder
 from forewrite_models.arrays import Bools
 from forewrite_models.errors import ForewriteError
+from forewrite_models.reading.formats import refuse_unread
+from forewrite_models.reading.input_file import open_input
+from forewrite_models.reading.word_lists import parse_word_list
 from forewrite_models.text.profanity import default_profanity
-from forewrite_models.text.tokens import PLACEHOLDERS, UNKNOWN, fold, is_word, tokenise
+from forewrite_models.text.tokens import PLACEHOLDERS, UNKNOWN, fold, is_word
 
-_SEPARATORS = re.compile(r"[,;\t]")
+_ONLY_STEMS = (
+    "it is a Hunspell dictionary, which lists stems and not their forms;"
+    " list those with `unmunch NAME.dic NAME.aff`"
+)
 
 
 @dataclass(frozen=True)
-class WordRules:
+class WordFilter:
     expand_contractions: bool
     placeholders: bool
     profanity: frozenset[str]
     stopwords: frozenset[str]
     dictionary: frozenset[str]  # empty: any word
+
+    def prepare(self, text: bytes) -> tuple[bytes, int]:
+        """The text after the one step that looks beyond a token, and how many words it changed."""
+        if not self.expand_contractions:
+            return text, 0
+        expanded, changed = contractions.expand_by_context(text.decode())
+        return expanded.encode(), changed
 
     def may_change(self, words: Strings) -> Bools:
         """Marks the folded tokens that `apply` needs to see. It leaves all others as they are."""
@@ -61,38 +74,44 @@ class WordRules:
         return (token,), None
 
 
-def store_rules(cleaning: Cleaning, work: WorkFolder) -> Path:
-    """Put the rules where workers find them, under a name that follows the lists' contents."""
-    if isinstance(cleaning.profanity, Path):
-        profanity = read_word_list(cleaning.profanity)
-    else:
-        profanity = default_profanity() if cleaning.profanity == "default" else frozenset()
-    stopwords = read_word_list(cleaning.stopwords) if cleaning.stopwords else frozenset()
-    dictionary = frozenset[str]().union(*map(read_word_list, cleaning.dictionary))
+def store_filter(cleaning: Cleaning, work: WorkFolder, notes: list[str]) -> Path:
+    """Put the filter where workers find it, under a name that follows the lists' contents.
+
+    `notes` gains a line for each list that has entries of no use.
+    """
+    built_in = {"default": default_profanity(), "english": ENGLISH_STOPWORDS}
+
+    def listed(name: Path | str | None) -> frozenset[str]:
+        if isinstance(name, Path):
+            return read_word_list(name, cleaning.list_column, notes)
+        return built_in.get(name or "none", frozenset())
+
+    dictionary = frozenset[str]().union(*map(listed, cleaning.dictionary))
     if cleaning.dictionary and not dictionary:
         raise ForewriteError(f"{cleaning.dictionary[0]} lists no words")
-    lists = [sorted(words) for words in (profanity, stopwords, dictionary)]
-    rules = [cleaning.expand_contractions, cleaning.placeholders, *lists]
-    return work.store("rules", json.dumps(rules).encode())
+    lists = map(sorted, [listed(cleaning.profanity), listed(cleaning.stopwords), dictionary])
+    fields = [cleaning.expand_contractions, cleaning.placeholders, *lists]
+    return work.store("filter", json.dumps(fields).encode())
 
 
 @lru_cache(maxsize=1)
-def load_rules(path: Path) -> WordRules:
+def load_filter(path: Path) -> WordFilter:
     expand_contractions, placeholders, *lists = json.loads(path.read_bytes())
-    return WordRules(expand_contractions, placeholders, *map(frozenset, lists))
+    return WordFilter(expand_contractions, placeholders, *map(frozenset, lists))
 
 
-def read_word_list(path: Path) -> frozenset[str]:
-    """Folded words, from lines or between commas. `#` starts a comment; phrases match nothing."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise ForewriteError(f"{path}: byte {error.start} is not UTF-8; save it as UTF-8") from None
-    words = set()
-    for line in text.splitlines():
-        for entry in _SEPARATORS.split(line.partition("#")[0]):
-            # Frequency lists have a number beside each word.
-            parts = [part for part in tokenise(entry) if is_word(part) or part == "-"]
-            if len(parts) == 1 and is_word(parts[0]):
-                words.add(fold(parts[0]))
-    return frozenset(words)
+def read_word_list(path: Path, column: str | None, notes: list[str]) -> frozenset[str]:
+    """Folded words."""
+    with open_input(path) as file:
+        if path.suffix == ".dic" and path.with_suffix(".aff").exists():
+            raise file.unreadable(_ONLY_STEMS)
+        refuse_unread(file)
+        try:
+            text = file.whole().decode()
+        except UnicodeDecodeError as error:
+            raise file.unreadable(f"byte {error.start} is not UTF-8; save it as UTF-8") from None
+    found = parse_word_list(text, str(path), column, "--list-column")
+    if found.has_affix_flags:
+        raise file.unreadable(_ONLY_STEMS)
+    notes += filter(None, [found.summary()])
+    return frozenset(map(fold, found.words))

@@ -1,7 +1,9 @@
 """The `forewrite` command: finds the subcommands and turns faults into one line."""
 
 import importlib
+import io
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -20,6 +22,15 @@ Examples:
 
 class _Commands(click.Group):
     """Imports only the subcommand that runs, so that quick ones start quickly."""
+
+    def main(self, *arguments: Any, **settings: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                # On Windows a pipe would get a code page that lacks most letters.
+                encoding = stream.encoding if stream.isatty() else "utf-8"
+                stream.reconfigure(encoding=encoding, errors="backslashreplace")
+        # On Windows, Click would expand `--exclude draft-*` and abbreviations like files.
+        return super().main(*arguments, **{"windows_expand_args": False, **settings})
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))

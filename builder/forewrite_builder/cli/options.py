@@ -1,9 +1,11 @@
 """Command-line options that several commands share. A recipe's keys are these same options."""
 
 import io
+import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import fields
+from glob import glob
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -72,6 +74,10 @@ def _min_counts(text: str) -> object:
     return _checked(tuple(counts), is_right and len(counts) <= MAX_ORDER)
 
 
+def _file_or(*names: str) -> Callable[[str], str | Path]:
+    return lambda text: text if text in names else Path(text)
+
+
 def _encoding(text: str) -> str:
     return io.TextIOWrapper(io.BytesIO(), text).encoding
 
@@ -79,6 +85,27 @@ def _encoding(text: str) -> str:
 SIZE = _Parsed("size", _bytes(1000), "a size such as 20MB")
 MIN_COUNTS = _Parsed("n[,n...]", _min_counts, "a count, or a rising count for each order: 1,2,2,3")
 _FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def matching_files(pattern: str, folder: Path = Path()) -> list[Path]:
+    """The file of that name or, if there is none, those that it matches as a pattern."""
+    pattern = os.path.expanduser(pattern)  # noqa: PTH111
+    if (folder / pattern).exists():
+        return [folder / pattern]
+    found = glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
+    return [folder / match for match in sorted(found) or [pattern]]
+
+
+def files_argument(name: str, metavar: str, required: bool = False) -> Callable[[Any], Any]:
+    """Paths, with patterns expanded here, as no shell on Windows does it."""
+
+    def expanded(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[Path, ...]:
+        return tuple(path for pattern in given for path in matching_files(pattern))
+
+    kind = click.Path(allow_dash=True)
+    return click.argument(
+        name, metavar=metavar, nargs=-1, required=required, type=kind, callback=expanded
+    )
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
@@ -91,9 +118,7 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
 
 
 input_options = _together(
-    click.argument(
-        "inputs", metavar="INPUT...", nargs=-1, type=click.Path(allow_dash=True, path_type=Path)
-    ),
+    files_argument("inputs", "INPUT..."),
     click.option("--recipe", type=_FILE, help="Take sources and options from this TOML file."),
 )
 cleaning_options = _together(
@@ -103,6 +128,17 @@ cleaning_options = _together(
         help="The inputs' encoding.  [default: utf-8]",
     ),
     click.option("--wrapped", is_flag=True, default=None, help="Only blank lines end a paragraph."),
+    click.option(
+        "--column",
+        metavar="NAME|N",
+        help="A table's column of text; by number, if it has no header.  [default: text]",
+    ),
+    click.option(
+        "--all",
+        is_flag=True,
+        default=None,
+        help="Also take a folder's hidden, ignored and private files, and secret passages.",
+    ),
     click.option(
         "--line-length",
         type=_Parsed("min:max|iqr", _line_length, "MIN:MAX or iqr"),
@@ -136,14 +172,19 @@ cleaning_options = _together(
     ),
     click.option(
         "--profanity",
-        type=_Parsed(
-            "file|none", lambda text: text if text in ("default", "none") else Path(text), ""
-        ),
+        type=_Parsed("file|none", _file_or("default", "none"), ""),
         help="Leave out these words in place of the built-in list, or none.",
     ),
-    click.option("--stopwords", type=_FILE, help="Drop these words, and join their neighbours."),
+    click.option(
+        "--stopwords",
+        type=_Parsed("file|english", _file_or("english"), ""),
+        help="Drop these words, and join their neighbours.",
+    ),
     click.option(
         "--dictionary", type=_FILE, multiple=True, help="Keep only listed words. May be repeated."
+    ),
+    click.option(
+        "--list-column", metavar="NAME|N", help="The column of words, in a list that is a table."
     ),
     click.option(
         "--placeholders/--no-placeholders",

@@ -4,30 +4,31 @@ import math
 import sys
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from glob import glob
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
-from forewrite_builder.cli.options import cleaning_options, counting_options, settings_from
+from forewrite_builder.cli.options import (
+    cleaning_options,
+    counting_options,
+    matching_files,
+    resource_options,
+    settings_from,
+)
 from forewrite_builder.read.inputs import source_name, sources_from
-from forewrite_builder.settings import STDIN, Cleaning, Counting, Source
+from forewrite_builder.settings import STDIN, Cleaning, Counting, Recipe, Source
 from forewrite_models.errors import ForewriteError
 
 _CLEANING_KEYS = {field.name for field in fields(Cleaning)}
 _OPTIONS = {
     option.name: option
-    for option in click.command()(cleaning_options(counting_options(lambda: None))).params
+    for option in click.command()(
+        cleaning_options(counting_options(resource_options(lambda: None)))
+    ).params
 }
-
-
-@dataclass(frozen=True)
-class Recipe:
-    sources: list[Source]
-    counting: Counting
-    per_source: bool = False
+_RECIPE_KEYS = _CLEANING_KEYS | {field.name for field in fields(Counting)}
 
 
 def recipe_from(options: Mapping[str, Any]) -> Recipe:
@@ -45,7 +46,7 @@ def recipe_from(options: Mapping[str, Any]) -> Recipe:
         raise ForewriteError(f"{path}: write each source under [[source]]")
     if not isinstance(per_source, bool):
         raise ForewriteError(f"{path}: per-source must be true or false")
-    shared = _options(table, path, set(_OPTIONS)) if path else {}
+    shared = _options(table, path, _RECIPE_KEYS) if path else {}
     sources = [_source(entry, path, shared, options) for entry in listed if path]
     sources += sources_from(inputs, settings_from(Cleaning, shared, options))
     recipe = Recipe(
@@ -77,7 +78,7 @@ def _source(
         raise ForewriteError(f'{recipe}: each [[source]] needs a path = "..."')
     if type(weight) not in (int, float) or not 0 < weight < math.inf:
         raise ForewriteError(f"{recipe}: weight must be a number above 0, not {weight!r}")
-    paths = tuple(path for pattern in patterns for path in _matches(pattern, recipe.parent))
+    paths = tuple(path for pattern in patterns for path in matching_files(pattern, recipe.parent))
     name = str(table.pop("name", source_name(paths[0])))
     if not name.isprintable() or name[:1] in "." or "/" in name or "\\" in name:
         raise ForewriteError(f"{recipe}: the source name {name!r} cannot be a file's name")
@@ -87,39 +88,40 @@ def _source(
     return Source(name, paths, cleaning, float(weight))
 
 
-def _matches(pattern: str, folder: Path) -> list[Path]:
-    path = folder / Path(pattern).expanduser()
-    if path.exists():
-        return [path]
-    found = glob(str(Path(pattern).expanduser()), root_dir=folder, recursive=True)  # noqa: PTH207
-    return [folder / match for match in sorted(found)] or [path]
-
-
 def _options(table: Mapping[str, Any], recipe: Path, allowed: set[Any]) -> dict[str, Any]:
-    """Checked as on the command line, with files found from the recipe's folder."""
+    """With files found from the recipe's folder."""
+    for key in table:
+        if (name := key.replace("-", "_")) not in allowed:
+            place = " for one source" if name in _RECIPE_KEYS else ""
+            raise ForewriteError(f"{recipe}: {key} is not an option{place}")
+    try:
+        return checked_options(table, recipe.parent)
+    except ForewriteError as error:
+        raise ForewriteError(f"{recipe}: {error}") from None
+
+
+def checked_options(table: Mapping[str, Any], folder: Path = Path()) -> dict[str, Any]:
+    """The values of a recipe or of a call from Python, read as on the command line."""
     found: dict[str, Any] = {}
     for key, value in table.items():
-        name = key.replace("-", "_")
-        if name not in allowed:
-            place = " for one source" if name in _OPTIONS else ""
-            raise ForewriteError(f"{recipe}: {key} is not an option{place}")
-        option = _OPTIONS[name]
+        if not (option := _OPTIONS.get(name := key.replace("-", "_"))):
+            raise ForewriteError(f"{key} is not an option")
+        if value is None:
+            continue
         try:
             values = [
                 option.type.convert(",".join(map(str, _as_list(item))), None, None)
                 for item in (_as_list(value) if option.multiple else [value])
             ]
         except click.BadParameter as error:
-            raise ForewriteError(f"{recipe}: {key}: {error.message}") from None
-        values = [
-            recipe.parent / item.expanduser() if isinstance(item, Path) else item for item in values
-        ]
+            raise ForewriteError(f"{key}: {error.message}") from None
+        values = [folder / item.expanduser() if isinstance(item, Path) else item for item in values]
         found[name] = tuple(values) if option.multiple else values[0]
     return found
 
 
 def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _check(recipe: Recipe, path: Path | None) -> None:

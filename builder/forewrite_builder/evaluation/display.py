@@ -1,10 +1,13 @@
-"""Lays out an evaluation's rows as two tables of plain text."""
+"""Lays out an evaluation's rows as tables of plain text."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from rich.cells import cell_len
+from rich.console import Console
 from rich.filesize import decimal
+from rich.table import Column, Table
+
+from forewrite_builder.wording import printable
 
 _TYPED = {
     "words": "{typed_words:,}",
@@ -28,6 +31,11 @@ def tables(rows: Sequence[Mapping[str, Any]], seed: int) -> Iterator[str]:
         yield "Typed through the editors' predictor" + f" (a sample, seed {seed})" * is_sample
         yield from _table(rows, _TYPED)
         yield ""
+    for way, title in ("ghost", "Typed with ghost text"), ("revising", "Revised with ghost text"):
+        if any(row[f"{way}_saved"] is not None for row in rows):
+            yield title
+            yield from _table(rows, _ghost_columns(way))
+            yield ""
     yield "The model alone, on all of the text"
     yield from _table([row for row in rows if row["words"]], _ALONE)
 
@@ -36,17 +44,20 @@ def _table(rows: Sequence[Mapping[str, Any]], columns: Mapping[str, str]) -> Ite
     labels = ["model", "smoothing", "source"]
     if len({row["smoothing"] for row in rows}) == 1:
         labels.remove("smoothing")
-    lines = [[*labels, *columns]]
+    figures = (Column(name, justify="right") for name in columns)
+    table = Table(*labels, *figures, box=None, pad_edge=False)
     for row in rows:
         names = [printable(row[label] or "(all)") for label in labels]
-        lines.append([*names, *(_cell(layout, row) for layout in columns.values())])
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        gaps = [" " * (width - cell_len(cell)) for width, cell in zip(widths, line, strict=True)]
-        yield "  ".join(
-            cell + gap if at < len(labels) else gap + cell
-            for at, (cell, gap) in enumerate(zip(line, gaps, strict=True))
-        )
+        table.add_row(*names, *(_cell(layout, row) for layout in columns.values()))
+    # So wide that nothing is ever cut or wrapped.
+    console = Console(width=10_000, markup=False, emoji=False)
+    for line in console.render_lines(table, pad=False):
+        yield "".join(segment.text for segment in line)
+
+
+def _ghost_columns(way: str) -> dict[str, str]:
+    names = ("saved", "worth", "right", "wrong", "whole", "flicker")
+    return {name: f"{{{way}_{name}:.1f}}{'%' * (name != 'wrong')}" for name in names}
 
 
 def _cell(layout: str, row: Mapping[str, Any]) -> str:
@@ -54,8 +65,3 @@ def _cell(layout: str, row: Mapping[str, Any]) -> str:
         return layout.format_map(row)
     except TypeError:  # the figure is None
         return "-"
-
-
-def printable(name: str) -> str:
-    """A stranger's model must not send control characters to the terminal."""
-    return name if name.isprintable() else ascii(name)

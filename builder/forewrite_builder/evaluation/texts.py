@@ -1,37 +1,42 @@
 """The text that models are measured on, and the part of it that is typed."""
 
 import random
-import shutil
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import regex
 
 from forewrite_builder.clean.held_out import read_held_out
-from forewrite_builder.read.blocks import read_lines
-from forewrite_builder.read.inputs import HELD_OUT_SUFFIX, check_inputs, documents, sources_from
-from forewrite_builder.settings import STDIN, Cleaning, Source
+from forewrite_builder.read.blocks import raw_texts
+from forewrite_builder.read.inputs import (
+    HELD_OUT_SUFFIX,
+    Reading,
+    check_inputs,
+    found_files,
+    sources_from,
+)
+from forewrite_builder.settings import Cleaning, Source
 from forewrite_models.errors import ForewriteError
 from forewrite_models.ngrams.reader import Model
+from forewrite_models.reading import Excerpt, join_plain
+from forewrite_models.text.tokens import PLAIN_WORD
 
 MAX_CHARACTERS = 200_000_000  # of one source, which is held in memory
-TYPED_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+(?:['’]\p{L}[\p{L}\p{M}]*+)*+")
 
 # About a paragraph. It ends before a word, so that the space after the last one belongs to it.
 _STRETCH = regex.compile(r"(?s).{1,800}(?:\S{0,200}\s)?")
 # As far back as the predictor looks for phrases, and a little more.
 _LEAD_CHARACTERS = 50_000
+_REST_CHARACTERS = 15_000
 
 
 class Passage(NamedTuple):
-    name: str  # a file's, which tells the markup
-    lead: str  # already in the document when typing starts
+    markup: str  # a file name that tells it
     text: str
+    lead: str = ""  # already in the document when typing starts
+    rest: str = ""  # there too when revising
 
 
 @dataclass(frozen=True)
@@ -39,15 +44,16 @@ class Trial:
     """One source."""
 
     name: str
-    documents: list[tuple[str, str]]  # file name and text; each is typed into an empty document
+    documents: list[Excerpt]  # each is typed into an empty document
     lines: list[str]  # the prose, a paragraph or message each
     is_held_out: bool = False
+    skipped: list[tuple[str, str]] = field(default_factory=list)
 
     def sample(self, words: int | None, seed: int) -> tuple[list[Passage], bool]:
         """About so many words' worth of passages, and whether they are all of the text."""
         stretches = [
             (number, *match.span())
-            for number, (_, text) in enumerate(self.documents)
+            for number, (text, _) in enumerate(self.documents)
             for match in _STRETCH.finditer(text)
         ]
         random.Random(seed).shuffle(stretches)
@@ -58,11 +64,14 @@ class Trial:
                 break
             if found >= words:
                 return passages, False
-            name, text = self.documents[number]
-            lead = text[max(0, start - _LEAD_CHARACTERS) : start]
-            passages.append(Passage(name, lead, text[start:end]))
-            found += len(TYPED_WORD.findall(text, start, end))
-        return [Passage(name, "", text) for name, text in self.documents], True
+            text, markup = self.documents[number]
+            lead, rest = (
+                text[max(0, start - _LEAD_CHARACTERS) : start],
+                text[end : end + _REST_CHARACTERS],
+            )
+            passages.append(Passage(markup, text[start:end], lead, rest))
+            found += len(PLAIN_WORD.findall(text, start, end))
+        return [Passage(markup, text) for text, markup in self.documents], True
 
 
 def read_texts(paths: Sequence[Path], cleaning: Cleaning) -> list[Trial]:
@@ -99,37 +108,36 @@ def seen_sources(model: Model, texts: Sequence[Trial]) -> list[str]:
 
 def _read(source: Source) -> Iterator[Trial]:
     [path] = source.paths
-    if path == STDIN or path.is_fifo():  # which can be read only once
-        with TemporaryDirectory() as folder:
-            copy = Path(folder, "stdin.txt")
-            with (
-                nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stream,
-                copy.open("wb") as file,
-            ):
-                shutil.copyfileobj(stream, file)
-            yield from _read(replace(source, paths=(copy,)))
-        return
-    found: list[tuple[str, str]] = []
-    left = MAX_CHARACTERS
-    for document in documents(path, []):
-        pieces = []
-        for piece in document.text(source.cleaning.encoding):
-            pieces.append(piece)
-            if (left := left - len(piece)) < 0:
-                raise ForewriteError(f"{path} is over the limit of {MAX_CHARACTERS:,} characters")
-        found.append((document.name, "".join(pieces)))
-    if path.name.endswith(HELD_OUT_SUFFIX):
-        for name, text in found:
-            yield _checked(_messages(name.removesuffix(".txt"), text.split("\n")))
-    else:
-        yield _checked(Trial(source.name, found, list(read_lines(source))))
+    reading, left = Reading(), MAX_CHARACTERS
+    documents: list[Excerpt] = []
+    lines: list[str] = []
+    is_held_out = path.name.endswith(HELD_OUT_SUFFIX)
+    if is_held_out:  # they were chosen when the model was built
+        source = replace(source, cleaning=Cleaning(all=True))
+    for found in found_files(source, reading):
+        with reading.skipping_faults(found.is_named or is_held_out):
+            texts = []
+            for raw in raw_texts(found, reading):
+                if (left := left - len(raw.text)) < 0:
+                    raise ForewriteError(
+                        f"{path} is over the limit of {MAX_CHARACTERS:,} characters"
+                    )
+                texts.append(raw._replace(text=raw.screened()[0], above=None))
+            written = [line.strip() for raw in texts for line in raw.lines()[0].split("\n")]
+            if is_held_out:
+                name = found.file.name.removesuffix(".txt")
+                yield _checked(_messages(name, list(filter(None, written))))
+            documents += join_plain(Excerpt(raw.text, raw.markup) for raw in texts)
+            lines += filter(None, written)
+    if not is_held_out:
+        yield _checked(Trial(source.name, documents, lines, skipped=reading.skipped))
 
 
 def _messages(name: str, lines: list[str]) -> Trial:
-    return Trial(name, [("message.txt", line) for line in lines], lines, is_held_out=True)
+    return Trial(name, list(map(Excerpt, lines)), lines, is_held_out=True)
 
 
 def _checked(text: Trial) -> Trial:
-    if not any(map(TYPED_WORD.search, text.lines)):
+    if not any(map(PLAIN_WORD.search, text.lines)):
         raise ForewriteError(f"{text.name} has no words to measure on")
     return text

@@ -1,6 +1,7 @@
 """Writes a model as text: probabilities as ARPA, or counts as tab-separated values."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -8,10 +9,12 @@ import pyarrow.compute as pc
 
 from forewrite_builder.formats.table_counts import SENTENCE_END
 from forewrite_builder.operations.kneser_ney import estimates
+from forewrite_builder.operations.loading import load_counts
 from forewrite_builder.operations.rows import prefix_rows, row_keys
 from forewrite_builder.tasks.arrow_strings import Strings, join_lines
 from forewrite_models.arrays import Floats, Ints
 from forewrite_models.ngrams.counting import Counts
+from forewrite_models.ngrams.reader import Model
 from forewrite_models.text.tokens import BOUNDARY
 
 _ROWS_AT_ONCE = 1 << 18
@@ -51,6 +54,36 @@ def tsv_text(counts: Counts) -> Iterator[bytes]:
             text = pc.replace_substring_regex(text, "^-", " -")
             count = level.count[rows]
             yield _lines([text.filter(count > 0), pa.array(count[count > 0]).cast("string")])
+
+
+def csv_text(counts: Counts, top: int | None, words_only: bool) -> Iterator[bytes]:
+    """For a spreadsheet: shortest n-grams first, and of those the commonest."""
+    yield b"ngram,n,count\n"
+    for n, (text, count) in enumerate(_commonest(counts, top, words_only), start=1):
+        text = pc.replace_substring(pc.replace_substring_regex(text, "^-", " -"), '"', '""')
+        text = pc.replace_substring_regex(text, '^.*[,"].*$', r'"\0"')
+        yield join_lines(pc.binary_join_element_wise(text, str(n), count.cast("string"), ","))
+
+
+def commonest_ngrams(
+    model: Model, n: int, top: int | None, words_only: bool
+) -> list[tuple[str, int]]:
+    text, count = next(islice(_commonest(load_counts(model), top, words_only), n - 1, None))
+    return list(zip(text.to_pylist(), count.to_pylist(), strict=True))
+
+
+def _commonest(
+    counts: Counts, top: int | None, words_only: bool
+) -> Iterator[tuple[Strings, pa.Array]]:
+    spelled = _spelled(counts, counts.vocabulary.words, prefix_rows(counts.levels))
+    for level, batches in zip(counts.levels, spelled, strict=True):
+        parts = [(level.count[:0], pa.array([], pa.string()))]
+        parts += [(level.count[rows], text) for rows, text in batches]
+        count, text = np.concatenate([p[0] for p in parts]), pa.concat_arrays([p[1] for p in parts])
+        unwanted = r"(^| )[^\pL]" if words_only else "<unk>"
+        rows = np.flatnonzero(~np.asarray(pc.match_substring_regex(text, unwanted)) & (count > 0))
+        rows = rows[np.argsort(-count[rows], kind="stable")[:top]]
+        yield text.take(rows), pa.array(count[rows])
 
 
 def _spelled(

@@ -13,9 +13,10 @@ from forewrite_models.errors import ForewriteError
 from forewrite_models.ngrams.counting import Counts, Level, spectrum
 from forewrite_models.ngrams.schema import MAX_COUNT
 from forewrite_models.ngrams.vocabulary import Vocabulary, choose_vocabulary
-from forewrite_models.text.tokens import BOUNDARY
+from forewrite_models.text.tokens import BOUNDARY, UNKNOWN
 
 SENTENCE_END = "</s>"
+NO_WORD = "<none>"  # counts as UNKNOWN, but was not written as that
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,17 @@ def counts_from_tables(
 def unusable_rows(
     written: Sequence[str], tables: Sequence[Table], keep: Callable[[str], bool]
 ) -> int:
-    """How many rows `counts_from_tables` leaves out."""
+    """How many rows `counts_from_tables` leaves out, or keeps only as uses of UNKNOWN."""
     vocabulary, word_ids = _vocabulary(written, tables, keep)
     usable = (_usable(table, written, word_ids, vocabulary) for table in tables)
-    return sum(len(table.count) for table in tables) - sum(len(table.count) for table in usable)
+    is_lost = (word_ids == vocabulary.unknown) & (np.array(written) != UNKNOWN)
+    lost = sum(
+        np.count_nonzero(is_lost[table.words[:, 0]] & (table.count > 0))
+        for table in tables
+        if table.words.shape[1] == 1
+    )
+    kept = sum(len(table.count) for table in usable) - int(lost)
+    return sum(len(table.count) for table in tables) - kept
 
 
 def _least(count: Ints) -> int:
@@ -79,7 +87,7 @@ def _least(count: Ints) -> int:
 def _vocabulary(
     written: Sequence[str], tables: Sequence[Table], keep: Callable[[str], bool]
 ) -> tuple[Vocabulary, Ints]:
-    tokens = [BOUNDARY if token == SENTENCE_END else token for token in written]
+    tokens = [{SENTENCE_END: BOUNDARY, NO_WORD: UNKNOWN}.get(token, token) for token in written]
     is_edge = np.array([token == BOUNDARY for token in tokens], bool)
     uses, inner_uses = np.zeros((2, len(tokens)))
     for table in tables:

@@ -1,22 +1,30 @@
 """Reads files of n-gram counts into tables, with their words as the tokeniser would have them."""
 
 from array import array
-from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 import numpy as np
 
-from forewrite_builder.formats.table_counts import SENTENCE_END, Table
+from forewrite_builder.formats.table_counts import NO_WORD, SENTENCE_END, Table
 from forewrite_builder.formats.table_layout import (
     SAMPLE_LINES,
     Layout,
+    NamedColumns,
     find_layout,
     split_cells,
     whole_number,
 )
-from forewrite_models.errors import ForewriteError
 from forewrite_models.ngrams.schema import MAX_COUNT, MAX_ORDER
-from forewrite_models.text.tokens import BOUNDARY, PLACEHOLDERS, PUNCTUATION, UNKNOWN, chunk_tokens
+from forewrite_models.reading.formats import refuse_unread
+from forewrite_models.reading.input_file import InputFile
+from forewrite_models.text.tokens import (
+    BOUNDARY,
+    PLACEHOLDERS,
+    PUNCTUATION,
+    UNKNOWN,
+    chunk_tokens,
+    is_word,
+)
 
 MAX_ROW_LENGTH = 10_000
 _SYMBOLS = {
@@ -29,32 +37,35 @@ _SYMBOLS = {
 class TableReader:
     """Gathers the rows of any number of files."""
 
-    def __init__(self, divisor: int = 1) -> None:
+    def __init__(self, divisor: int = 1, columns: NamedColumns | None = None) -> None:
         self.rows = 0
-        self.too_long = 0
+        self.left_out = 0  # for their length
+        self._columns = columns or NamedColumns()
+        self._tokens: dict[str, list[int]] = {}  # by a table's word, as indexes
         self._divisor = divisor
         self._sum = 0  # of the present file's counts
         self._indexes: dict[str, int] = {}
         self._words = [array("i") for _ in range(MAX_ORDER)]
         self._counts = [array("q") for _ in range(MAX_ORDER)]
 
-    def read(self, label: str, pieces: Iterable[str]) -> None:
+    def read(self, file: InputFile, encoding: str) -> None:
         self._sum = 0
-        lines = _lines(label, pieces)
+        refuse_unread(file)
+        lines = file.lines(encoding, MAX_ROW_LENGTH)
         sample = list(islice(lines, SAMPLE_LINES))
         try:
-            layout = find_layout(sample)
+            layout = find_layout(sample, self._columns)
         except ValueError as error:
-            raise ForewriteError(f"{label}: {error}") from None
+            raise file.unreadable(str(error)) from None
         for number, cells in enumerate(split_cells(chain(sample, lines), layout.delimiter), 1):
             if cells and number > layout.skipped and tuple(cells) != layout.header:
                 try:
                     self._add(cells, layout)
                 except ValueError as error:
-                    raise ForewriteError(f"{label}: line {number}: {error}") from None
+                    raise file.unreadable(f"line {number}: {error}") from None
 
     def written(self) -> list[str]:
-        return [_token(text) for text in self._indexes]
+        return list(self._indexes)
 
     def tables(self) -> list[Table]:
         return [
@@ -66,9 +77,9 @@ class TableReader:
         if len(cells) == 1:
             raise ValueError("it lacks an n-gram or a count")
         if layout.text is not None:
-            if len(cells) > len(layout.header):
+            if layout.header and len(cells) > len(layout.header):
                 raise ValueError("it has more columns than the header")
-            cells += [""] * (len(layout.header) - len(cells))
+            cells += [""] * (max(layout.count, *layout.text) + 1 - len(cells))
         count, ngram = whole_number(cells[layout.count]), layout.ngram(cells)
         if count is None:
             raise ValueError(f"the count {cells[layout.count][:40]!r} is not a whole number")
@@ -81,31 +92,26 @@ class TableReader:
         if count > MAX_COUNT:
             raise ValueError(f"the count is over the limit of {MAX_COUNT:,}; raise --divide")
         self.rows += 1
-        if len(ngram) > MAX_ORDER:
-            self.too_long += 1
+        tokens = [index for word in ngram for index in self._indexes_of(word)]
+        if len(tokens) > MAX_ORDER:
+            self.left_out += 1
             return
-        indexes = self._indexes
-        self._words[len(ngram) - 1].extend([indexes.setdefault(w, len(indexes)) for w in ngram])
-        self._counts[len(ngram) - 1].append(count)
+        self._words[len(tokens) - 1].extend(tokens)
+        self._counts[len(tokens) - 1].append(count)
+
+    def _indexes_of(self, word: str) -> list[int]:
+        if word not in self._tokens:
+            indexes = self._indexes
+            self._tokens[word] = [indexes.setdefault(each, len(indexes)) for each in _tokens(word)]
+        return self._tokens[word]
 
 
-def _lines(label: str, pieces: Iterable[str]) -> Iterator[str]:
-    unfinished = ""
-    for piece in chain(pieces, ["\n"]):
-        lines = (unfinished + piece).split("\n")
-        if max(map(len, lines)) > MAX_ROW_LENGTH:
-            raise ForewriteError(
-                f"{label}: a line is longer than the limit of {MAX_ROW_LENGTH:,} characters"
-            )
-        unfinished = lines.pop()
-        yield from lines
-
-
-def _token(text: str) -> str:
-    """UNKNOWN for what is not one token here, such as `well-known`, which is three."""
+def _tokens(text: str) -> tuple[str, ...]:
+    """`well-known` is three tokens here. NO_WORD for what is no token and no such compound."""
     if symbol := _SYMBOLS.get(text.lower()):
-        return symbol
+        return (symbol,)
     tokens = chunk_tokens(text)
     # The tokeniser drops quotation marks, but here one may be what is left of a word: `'s`.
     is_clitic = text[0] in "'’" and text[-1].isalpha()
-    return tokens[0] if len(tokens) == 1 and not is_clitic else UNKNOWN
+    is_compound = bool(tokens) and is_word(tokens[-1]) and BOUNDARY not in tokens
+    return tokens if (len(tokens) == 1 or is_compound) and not is_clitic else (NO_WORD,)

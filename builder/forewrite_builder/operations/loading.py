@@ -3,9 +3,9 @@
 import numpy as np
 import regex
 
+from forewrite_builder.operations.context_rows import contexts_between
 from forewrite_builder.operations.rows import find, prefix_rows, row_keys
 from forewrite_models.arrays import Ints
-from forewrite_models.ngrams import schema
 from forewrite_models.ngrams.counting import Counts, Level, run_starts, sort_pairs, unigram_level
 from forewrite_models.ngrams.reader import Model
 from forewrite_models.ngrams.vocabulary import Vocabulary
@@ -53,8 +53,14 @@ def _levels(model: Model) -> list[Level]:
     below_keys: Ints = np.arange(model.size)
     below_rows: Ints = below_keys
     for length in range(1, model.order):
-        context, context_id, word, count, adjusted = _entries(model, length)
-        parent_id, first = np.divmod(context, model.size)
+        found = contexts_between(model, length, 0, 1 << 63)
+        context_id, word, count, adjusted = (
+            found.id[found.context],
+            found.word,
+            found.count,
+            found.adjusted,
+        )
+        parent_id, first = np.divmod(found.key[found.context], model.size)
         suffix = below_rows[find(below_keys, row_keys(parent_id, word, model.size))]
         keys, origins = sort_pairs(row_keys(suffix, first, model.size), np.arange(len(word)))
         if not run_starts(keys).all() or not count.all():
@@ -74,22 +80,3 @@ def _levels(model: Model) -> list[Level]:
             row_keys(context_id[is_extended], word[is_extended], model.size), rows[is_extended]
         )
     return levels
-
-
-def _entries(model: Model, length: int) -> tuple[Ints, Ints, Ints, Ints, Ints]:
-    """By n-gram: its context's key and id, its last word, and its two counts."""
-    rows = model.query(f"SELECT key, id, width, entries FROM contexts{length} ORDER BY key")
-    key, page_id, width = (np.array([row[at] for row in rows], np.int64) for at in range(3))
-    sizes = np.array([len(row[3]) for row in rows], np.int64) // (schema.WORD_BYTES + 2 * width)
-    fields = np.zeros((3, sizes.sum()), np.int64)
-    for size, entry_type in schema.ENTRY_TYPES.items():
-        entries = np.frombuffer(b"".join([row[3] for row in rows if row[2] == size]), entry_type)
-        fields[:, np.repeat(width == size, sizes)] = [
-            entries["word"] & (schema.MAX_WORDS - 1),
-            entries["count"],
-            entries["adjusted"],
-        ]
-    context = key // schema.pages_per_context(model.size)
-    starts = run_starts(context)
-    context_id = page_id[starts][np.cumsum(starts) - 1]  # only a first page holds it
-    return np.repeat(context, sizes), np.repeat(context_id, sizes), fields[0], fields[1], fields[2]

@@ -1,139 +1,137 @@
 """Cuts sources into blocks of whole lines, the unit of every task before counting."""
 
 import json
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from forewrite_builder.read.inputs import Document, documents
+from forewrite_builder.read.inputs import FoundFile, Reading, found_files
 from forewrite_builder.settings import Source
 from forewrite_builder.tasks.work import WorkFolder
-from forewrite_models.errors import ForewriteError
-from forewrite_models.prose import PlainText, prose_text, syntax_for_path
+from forewrite_models.discovery.secret_passages import without_secrets
+from forewrite_models.prose import prose_text, syntax_for_path
+from forewrite_models.reading.plain import BLANK_LINES
 
-MAX_LINE_LENGTH = 4_000_000
-MAX_MARKED_UP_LENGTH = 16_000_000
 # Markup is scanned a line at a time, so a block holds this many times less of it.
 _MARKUP_COST = 8
-_BLANK_LINES = re.compile(r"\n\s*\n")
-_TO_LAST_BLANK_LINE = re.compile(r".*\n[^\S\n]*\n", re.DOTALL)
+_MOST_LOOKED_BACK = 10_000  # characters
+
+
+class RawText(NamedTuple):
+    """An excerpt of a file, with what is needed to make lines of it in another process."""
+
+    text: str
+    markup: str = ""
+    is_wrapped: bool = False
+    # If secrets are left out: the file's lines just above, where a secret's label may stand.
+    above: str | None = None
+
+    @property
+    def is_lines(self) -> bool:
+        return not (self.markup or self.is_wrapped) and self.above is None
+
+    def screened(self) -> tuple[str, int]:
+        """The text, and how many secret passages were left out of it."""
+        if self.above is None:
+            return self.text, 0
+        text, secrets = without_secrets(self.above + self.text)
+        return text.split("\n", self.above.count("\n"))[-1], secrets - without_secrets(self.above)[
+            1
+        ]
+
+    def lines(self) -> tuple[str, int]:
+        """A message or paragraph on each line, and how many secret passages were left out."""
+        text, secrets = self.screened()
+        if self.markup:
+            text = "\n".join(prose_text(text, syntax_for_path(self.markup)))
+        elif self.is_wrapped:
+            text = "\n".join(" ".join(paragraph.split()) for paragraph in BLANK_LINES.split(text))
+        return text if text.endswith("\n") else f"{text}\n", secrets
 
 
 @dataclass(frozen=True)
-class Block:
-    """UTF-8 lines or, if they need more work, a JSON list of (file name, text)."""
+class TextBlock:
+    """UTF-8 lines or, if they need more work, a JSON list of RawText."""
 
     path: Path
     is_lines: bool = True
 
     def lines(self) -> bytes:
         """One message or paragraph a line, each ending in a line feed."""
+        return self.read()[0]
+
+    def read(self) -> tuple[bytes, int]:
+        """The lines, and how many secret passages were left out of them."""
         if self.is_lines:
-            return self.path.read_bytes()
-        passages = json.loads(self.path.read_bytes())
-        return _utf8("".join(f"{line}\n" for passage in passages for line in _lines(*passage)))
-
-
-@dataclass
-class Reading:
-    """What reading a source met."""
-
-    files: int = 0
-    size: int = 0  # bytes, as UTF-8
-    skipped: list[str] = field(default_factory=list)  # files and members that are not prose
+            return self.path.read_bytes(), 0
+        parts = [RawText(*fields).lines() for fields in json.loads(self.path.read_bytes())]
+        return utf8("".join(text for text, _ in parts)), sum(secrets for _, secrets in parts)
 
 
 def read_blocks(
     source: Source, work: WorkFolder, block_size: int, reading: Reading
-) -> Iterator[Block]:
-    passages: list[tuple[str | None, bytes]] = []
-    cost = 0
-    for path in source.paths:
-        for document in documents(path, reading.skipped):
-            reading.files += 1
-            for name, text in _passages(document, source):
-                passages.append((name, _utf8(text)))
-                size = len(passages[-1][1])
-                reading.size += size
-                cost += size * (_MARKUP_COST if name else 1)
-                if cost >= block_size:
-                    yield _stored(passages, work)
-                    passages, cost = [], 0
-    if passages:
-        yield _stored(passages, work)
+) -> Iterator[TextBlock]:
+    cutter = _Cutter(work, block_size)
+    for found in found_files(source, reading):
+        # A file that turns out to be unreadable must leave no part of itself behind.
+        with reading.skipping_faults(found.is_named):
+            for raw in raw_texts(found, reading):
+                cutter.add(raw)
+                if found.is_named:
+                    yield from cutter.commit(reading)
+            yield from cutter.commit(reading)
+        cutter.roll_back()
+    yield from cutter.finish()
 
 
-def read_lines(source: Source) -> Iterator[str]:
-    """The messages or paragraphs of a source as they are written, for text that is not counted."""
-    for path in source.paths:
-        for document in documents(path, []):
-            for passage in _passages(document, source):
-                lines = "\n".join(_lines(*passage)).split("\n")
-                yield from filter(None, map(str.strip, lines))
+def raw_texts(found: FoundFile, reading: Reading) -> Iterator[RawText]:
+    above = "" if found.is_screened else None
+    for text, markup in found.excerpts(reading):
+        yield RawText(text, markup, found.cleaning.wrapped, above)
+        if above is not None and not markup:
+            above = (above + text)[-_MOST_LOOKED_BACK:]
 
 
-def _passages(document: Document, source: Source) -> Iterator[tuple[str | None, str]]:
-    """Text that can be scanned alone, with a name that tells how; None if it is lines already."""
-    pieces = document.text(source.cleaning.encoding)
-    if not isinstance(syntax_for_path(document.name), PlainText):
-        yield document.name, _whole(document, pieces)
-        return
-    wrapped = source.cleaning.wrapped
-    name = "" if wrapped else None
-    unfinished, line = "", 1
-    for piece in pieces:
-        text = unfinished + piece
-        end = _paragraphs_end(text) if wrapped else text.rfind("\n") + 1
-        if len(text) > MAX_LINE_LENGTH and _first_length(text, wrapped) > MAX_LINE_LENGTH:
-            raise ForewriteError(
-                f"{document.label}: the {'paragraph at ' * wrapped}line {line} is longer than"
-                f" the limit of {MAX_LINE_LENGTH:,} characters"
-            )
-        if end:
-            yield name, text[:end]
-        line += text.count("\n", 0, end)
-        unfinished = text[end:]
-    if unfinished:
-        yield name, unfinished + "\n"
-
-
-def _paragraphs_end(text: str) -> int:
-    match = _TO_LAST_BLANK_LINE.match(text)
-    return match.end() if match else 0
-
-
-def _first_length(text: str, wrapped: bool) -> int:
-    return len(_BLANK_LINES.split(text, 1)[0] if wrapped else text.partition("\n")[0])
-
-
-def _whole(document: Document, pieces: Iterator[str]) -> str:
-    text = ""
-    for piece in pieces:
-        text += piece
-        if len(text) > MAX_MARKED_UP_LENGTH:
-            raise ForewriteError(
-                f"{document.label} is longer than the limit for a marked-up file,"
-                f" {MAX_MARKED_UP_LENGTH:,} characters; split it, or name it .txt"
-            )
-    return text
-
-
-def _stored(passages: list[tuple[str | None, bytes]], work: WorkFolder) -> Block:
-    if all(name is None for name, _ in passages):
-        return Block(work.store("text", b"".join(text for _, text in passages)))
-    listed = json.dumps([(name, text.decode()) for name, text in passages], ensure_ascii=False)
-    return Block(work.store("passages", _utf8(listed)), is_lines=False)
-
-
-def _lines(name: str | None, text: str) -> Iterator[str]:
-    if name is None:
-        yield text.removesuffix("\n")
-    elif name:
-        yield from prose_text(text, syntax_for_path(name))
-    else:
-        yield from (" ".join(paragraph.split()) for paragraph in _BLANK_LINES.split(text))
-
-
-def _utf8(text: str) -> bytes:
+def utf8(text: str) -> bytes:
     return text.encode(errors="replace")  # some codecs let lone surrogates through
+
+
+class _Cutter:
+    """Gathers text into blocks. What was added since the last commit can be taken back."""
+
+    def __init__(self, work: WorkFolder, block_size: int) -> None:
+        self._work, self._block_size = work, block_size
+        self._blocks: list[TextBlock] = []
+        self._open: list[tuple[RawText, bytes]] = []
+        self._cost = self._size = 0
+        self._committed = self._open, 0, 0
+
+    def add(self, raw: RawText) -> None:
+        data = utf8(raw.text)
+        self._open.append((raw, data))
+        self._size += len(data)
+        self._cost += len(data) * (_MARKUP_COST if raw.markup else 1)
+        if self._cost >= self._block_size:
+            self._blocks += self.finish()
+
+    def commit(self, reading: Reading) -> list[TextBlock]:
+        blocks, self._blocks = self._blocks, []
+        reading.size += self._size
+        self._size, self._committed = 0, (self._open, len(self._open), self._cost)
+        return blocks
+
+    def roll_back(self) -> None:
+        self._open, kept, self._cost = self._committed
+        del self._open[kept:]
+        self._blocks, self._size = [], 0
+
+    def finish(self) -> list[TextBlock]:
+        texts, self._open, self._cost = self._open, [], 0
+        if not texts:
+            return []
+        if all(raw.is_lines for raw, _ in texts):
+            lines = b"".join(data if data.endswith(b"\n") else data + b"\n" for _, data in texts)
+            return [TextBlock(self._work.store("text", lines))]
+        listed = json.dumps([raw for raw, _ in texts], ensure_ascii=False)
+        return [TextBlock(self._work.store("raw", utf8(listed)), is_lines=False)]

@@ -1,92 +1,59 @@
-"""Finds the documents in files, folders and archives, and decodes them."""
+"""Finds a source's files: in folders and archives, all but what is private or is no writing."""
 
-import bz2
-import codecs
-import gzip
-import io
-import lzma
 import os
 import sys
-import zipfile
-import zlib
+import tarfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
-from pathlib import Path, PurePath
-from typing import IO, Any
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath, PurePosixPath
 
 from forewrite_builder.settings import STDIN, Cleaning, Source
+from forewrite_models.discovery.folder import UNWANTED, Folder, why_skipped_by_name
 from forewrite_models.errors import ForewriteError
-from forewrite_models.prose import is_prose_path
+from forewrite_models.reading import Excerpt, ReadOptions, Unreadable, read_excerpts, why_unread
+from forewrite_models.reading.formats import has_readable_name
+from forewrite_models.reading.input_file import DAMAGE, InputFile, open_input, unpacked_name
 
 HELD_OUT_SUFFIX = ".held-out.zip"
-# Text packs 3 to 10 times. A small archive may pack any number of times.
-MAX_EXPANSION = 200
-FREE_EXPANSION = 256 << 20
-
-_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": gzip.open,
-    ".xz": lzma.open,
-    ".bz2": bz2.open,
-}
-_DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
-_READ_SIZE = 1 << 18
+REPORT_MARK = b": corpus report</title>"
 
 
 @dataclass
-class Allowance:
-    """How many more bytes one file on disk may unpack to."""
+class Reading:
+    """What reading a source met."""
 
-    left: float
+    files: int = 0
+    size: int = 0  # bytes of text, as UTF-8
+    skipped: list[tuple[str, str]] = field(default_factory=list)  # what, and why
+
+    @contextmanager
+    def skipping_faults(self, is_named: bool) -> Iterator[None]:
+        """Only a file that was named outright stops the work by being unreadable."""
+        try:
+            yield
+        except Unreadable as error:
+            if is_named:
+                raise
+            self.skipped.append((error.label, error.reason))
 
 
 @dataclass(frozen=True)
-class Document:
-    label: str  # for messages
-    name: str  # without the compression suffix, so that it tells the markup
-    stream: IO[bytes]
-    allowance: Allowance
+class FoundFile:
+    file: InputFile
+    cleaning: Cleaning
+    is_named: bool  # outright, rather than met in a folder or an archive
 
-    def text(self, encoding: str) -> Iterator[str]:
-        """The text in pieces, without a byte-order mark and with every line break as `\\n`."""
-        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
-        offset, line = 0, 1
-        while True:
-            data = self._read()
-            try:
-                piece = decoder.decode(data, final=not data)
-            except UnicodeError as error:
-                raise self._undecodable(error, encoding, offset + len(data), line) from error
-            yield piece if offset else piece.removeprefix("\ufeff")
-            if not data:
-                return
-            offset += len(data)
-            line += piece.count("\n")
+    @property
+    def is_screened(self) -> bool:
+        """Whether its secret passages are left out."""
+        return not (self.is_named or self.cleaning.all)
 
-    def _read(self) -> bytes:
-        try:
-            data = self.stream.read(_READ_SIZE)
-        except _DAMAGE as error:
-            raise ForewriteError(f"{self.label} cannot be read: {error}") from error
-        self.allowance.left -= len(data)
-        if self.allowance.left < 0:
-            raise ForewriteError(
-                f"{self.label} unpacks to over {MAX_EXPANSION} times its size, which is the limit;"
-                " if you trust it, unpack it first"
-            )
-        return data
-
-    def _undecodable(
-        self, error: UnicodeError, encoding: str, end: int, line: int
-    ) -> ForewriteError:
-        offset = 0
-        if isinstance(error, UnicodeDecodeError):
-            line += error.object[: error.start].decode(encoding, "replace").count("\n")
-            offset = end - len(error.object) + error.start
-        return ForewriteError(
-            f"{self.label}: line {line} (byte {offset}) is not {encoding};"
-            " name the file's encoding with --encoding, such as cp1252 or utf-16"
-        )
+    def excerpts(self, reading: Reading) -> Iterator[Excerpt]:
+        options = ReadOptions(self.cleaning.encoding, self.cleaning.column, self.cleaning.wrapped)
+        yield from read_excerpts(self.file, options)
+        reading.files += 1
+        reading.skipped += [(part.label, part.reason) for part in self.file.passed_over]
 
 
 def sources_from(paths: Sequence[Path], cleaning: Cleaning) -> list[Source]:
@@ -105,7 +72,7 @@ def sources_from(paths: Sequence[Path], cleaning: Cleaning) -> list[Source]:
 def source_name(path: Path) -> str:
     if path == STDIN:
         return "stdin"
-    name = path.resolve().name if path.is_dir() else PurePath(_unpacked_name(path.name)).stem
+    name = path.resolve().name if path.is_dir() else PurePath(unpacked_name(path.name)).stem
     return name.encode(errors="replace").decode() or "text"
 
 
@@ -117,81 +84,99 @@ def check_inputs(sources: Sequence[Source]) -> None:
                 raise ForewriteError(f"{path}: no such file or folder")
 
 
-def documents(path: Path, skipped: list[str]) -> Iterator[Document]:
-    """Each document is open until the next is asked for. `skipped` gains what is not prose."""
+def files_on_disk(sources: Sequence[Source]) -> Iterator[Path]:
+    """All that reading the sources opens, word lists included."""
+    for source in sources:
+        yield from source.cleaning.word_lists
+        for path in source.paths:
+            yield from _files_below(path, source.cleaning, Reading()) if path.is_dir() else [path]
+
+
+def found_files(source: Source, reading: Reading) -> Iterator[FoundFile]:
+    """Each is open until the next is asked for."""
+    for path in source.paths:
+        is_named = path == STDIN or not path.is_dir()
+        for each in [path] if is_named else _files_below(path, source.cleaning, reading):
+            with reading.skipping_faults(is_named), open_file(each) as file:
+                if _is_archive(file.name):
+                    members = _members(file, source.cleaning, reading)
+                    yield from (FoundFile(member, source.cleaning, False) for member in members)
+                else:
+                    yield FoundFile(file, source.cleaning, is_named)
+
+
+@contextmanager
+def open_file(path: Path) -> Iterator[InputFile]:
     if path == STDIN:
-        yield Document("standard input", "stdin.txt", sys.stdin.buffer, Allowance(float("inf")))
-    elif path.is_dir():
-        for file in _files_below(path):
-            if file.is_file() and (_is_prose(file.name) or _is_archive(file.name)):
-                yield from _documents_in_file(file, skipped)
-            else:
-                skipped.append(str(file))
+        yield InputFile("standard input", "stdin.txt", sys.stdin.buffer)
     else:
-        yield from _documents_in_file(path, skipped)
+        with open_input(path) as file:
+            yield file
 
 
-def _files_below(folder: Path) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise error
+def _files_below(path: Path, cleaning: Cleaning, reading: Reading) -> list[Path]:
+    folder = Folder(path, trust_root=True, take_all=cleaning.all)
+    walk = folder.walk(lambda name: _may_be_text(name) or _is_archive(name, in_folder=True))
 
-    for parent, folders, files in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not _is_hidden(name))
-        yield from (Path(parent, name) for name in sorted(files) if not _is_hidden(name))
+    def as_named(found: str) -> Path:
+        return path / os.path.relpath(found, folder.root)
 
-
-def _documents_in_file(path: Path, skipped: list[str]) -> Iterator[Document]:
-    is_zip = path.suffix.lower() == ".zip"
-    name = _unpacked_name(path.name)
-    if name.lower().endswith((".tar", ".tgz")):
-        raise ForewriteError(f"{path} is a tar archive; unpack it, and name the folder")
-    limit = max(FREE_EXPANSION, MAX_EXPANSION * path.stat().st_size)
-    allowance = Allowance(limit if is_zip or name != path.name else float("inf"))
-    with path.open("rb") as stream:
-        if is_zip:
-            yield from _documents_in_zip(path, stream, allowance, skipped)
-        else:
-            yield from _unpacked(str(path), path.name, stream, allowance)
+    for reason, skipped in walk.skipped.items():
+        for found in skipped:
+            label = f"{as_named(found)}{os.sep * found.endswith(os.sep)}"
+            reading.skipped.append((label, _why_unwanted(found) if reason == UNWANTED else reason))
+    files = [file for file in map(as_named, walk.files) if not _is_own_report(file)]
+    return sorted(files, key=lambda file: (file.parent.parts, file.name))
 
 
-def _documents_in_zip(
-    path: Path, stream: IO[bytes], allowance: Allowance, skipped: list[str]
-) -> Iterator[Document]:
+def _members(archive: InputFile, cleaning: Cleaning, reading: Reading) -> Iterator[InputFile]:
+    def is_taken(name: str) -> bool:
+        reason = None if cleaning.all else why_skipped_by_name(PurePosixPath(name))
+        if reason := reason or (None if _may_be_text(name) else _why_unwanted(name)):
+            reading.skipped.append((f"{archive.label}/{name}", reason))
+        return not reason
+
+    for member in _open_members(archive, is_taken):
+        yield member
+        archive.check_allowance()
+
+
+def _open_members(archive: InputFile, is_taken: Callable[[str], bool]) -> Iterator[InputFile]:
+    if archive.name.lower().endswith(".zip"):
+        with archive.as_zip() as packed:
+            # Each is opened by its entry, as two may have one name.
+            for entry in sorted(packed.infolist(), key=lambda entry: entry.filename):
+                if not entry.is_dir() and is_taken(entry.filename):
+                    with archive.member(entry.filename, packed.open(entry)) as member:
+                        yield member
+        return
     try:
-        with zipfile.ZipFile(stream) as archive:
-            for member in sorted(archive.infolist(), key=lambda member: member.filename):
-                label = f"{path}/{member.filename}"
-                if member.is_dir() or any(map(_is_hidden, PurePath(member.filename).parts)):
-                    continue
-                if not _is_prose(member.filename):
-                    skipped.append(label)
-                    continue
-                with archive.open(member.filename) as packed:
-                    yield from _unpacked(label, member.filename, packed, allowance)
-    except (zipfile.BadZipFile, RuntimeError) as error:  # RuntimeError: a password, or a method
-        raise ForewriteError(f"{path} cannot be read: {error}") from error
+        with tarfile.open(fileobj=archive.stream, mode="r|*") as tar:
+            for header in tar:
+                stream = tar.extractfile(header) if header.isfile() else None
+                if stream and is_taken(header.name):
+                    with archive.member(header.name, stream) as member:
+                        yield member
+    except (tarfile.TarError, *DAMAGE) as error:
+        raise archive.unreadable(f"it cannot be read ({error})") from error
 
 
-def _unpacked(label: str, name: str, stream: IO[bytes], allowance: Allowance) -> Iterator[Document]:
-    with ExitStack() as stack:
-        if decompress := _DECOMPRESSORS.get(PurePath(name).suffix.lower()):
-            stream = stack.enter_context(decompress(stream))
-        yield Document(label, _unpacked_name(name), stream, allowance)
+def _may_be_text(name: str) -> bool:
+    return has_readable_name(name) or not PurePath(unpacked_name(name)).suffix
 
 
-def _unpacked_name(name: str) -> str:
-    suffix = PurePath(name).suffix
-    return name.removesuffix(suffix) if suffix.lower() in _DECOMPRESSORS else name
+def _why_unwanted(name: str) -> str:
+    return why_unread(name) or UNWANTED
 
 
-def _is_prose(name: str) -> bool:
-    name = _unpacked_name(name)
-    return not PurePath(name).suffix or is_prose_path(name)
+def _is_archive(name: str, in_folder: bool = False) -> bool:
+    is_archive = unpacked_name(name).lower().endswith((".zip", ".tar", ".tgz"))
+    return is_archive and not (in_folder and name.endswith(HELD_OUT_SUFFIX))
 
 
-def _is_archive(name: str) -> bool:
-    return name.lower().endswith(".zip") and not name.endswith(HELD_OUT_SUFFIX)
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name == "__MACOSX"
+def _is_own_report(path: Path) -> bool:
+    if path.suffix != ".html":
+        return False
+    with Reading().skipping_faults(is_named=False), open_input(path) as file:
+        return REPORT_MARK in file.head
+    return False

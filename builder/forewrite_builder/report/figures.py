@@ -8,7 +8,7 @@ import numpy as np
 
 from forewrite_builder.encode.token_stream import EncodedBlock
 from forewrite_builder.operations.sizes import ENTRY_BYTES, ROW_BYTES, empty_bytes, word_bytes
-from forewrite_builder.pipeline import Text
+from forewrite_builder.pipeline import CleanedSource
 from forewrite_builder.report.census import CONTENT, MOST_COUNTED, STOPWORD, SYMBOL, TOP
 from forewrite_builder.report.gathering import Census, View
 from forewrite_models.arrays import Floats, Ints
@@ -21,7 +21,7 @@ _CURVE_POINTS = 120
 _HISTOGRAM_BARS = 40
 
 
-def report_figures(texts: Sequence[Text], census: Census) -> dict[str, Any]:
+def report_figures(texts: Sequence[CleanedSource], census: Census) -> dict[str, Any]:
     sizes = word_bytes(census.vocabulary)
     *sources, total = [
         {"name": name, **_text_figures(group), **_count_figures(view, census, sizes)}
@@ -41,7 +41,7 @@ def report_figures(texts: Sequence[Text], census: Census) -> dict[str, Any]:
     }
 
 
-def _text_figures(texts: Sequence[Text]) -> dict[str, Any]:
+def _text_figures(texts: Sequence[CleanedSource]) -> dict[str, Any]:
     blocks = [EncodedBlock(block) for text in texts for block in text.encoded]
     lengths = np.concatenate([block.line_lengths() for block in blocks])
     return {

@@ -11,7 +11,7 @@ from forewrite_builder.building import SMALL_CORPUS
 from forewrite_builder.count import shards
 from forewrite_builder.count.word_numbering import Words, make_vocabulary, store_list
 from forewrite_builder.encode.token_stream import EncodedBlock
-from forewrite_builder.pipeline import Pipeline, Text
+from forewrite_builder.pipeline import CleanedSource, Pipeline
 from forewrite_builder.report import census
 from forewrite_builder.report.census import BATCHES, MOST_COUNTED, TOP
 from forewrite_builder.report.stopwords import find_stopwords
@@ -44,7 +44,7 @@ class Census:
     views: list[View]  # each source, then all
 
 
-def take_census(pipeline: Pipeline, texts: Sequence[Text], order: int) -> Census:
+def take_census(pipeline: Pipeline, texts: Sequence[CleanedSource], order: int) -> Census:
     work, workers = pipeline.work, pipeline.workers
     blocks = [block for text in texts for block in text.encoded]
     listed = make_vocabulary(store_list(blocks, work), 1, None, work, workers)
@@ -80,7 +80,7 @@ def take_census(pipeline: Pipeline, texts: Sequence[Text], order: int) -> Census
     return Census(vocabulary, kinds, is_english, list(_views(by_source, counted, kinds, order)))
 
 
-def _placings(texts: Sequence[Text]) -> Iterator[census.Placing]:
+def _placings(texts: Sequence[CleanedSource]) -> Iterator[census.Placing]:
     for source, text in enumerate(texts):
         before = 0
         for block in text.encoded:

@@ -6,9 +6,9 @@ from typing import Any
 import jinja2
 from rich.filesize import decimal
 
-from forewrite_builder.cli.summary import amount
 from forewrite_builder.report import charts
 from forewrite_builder.report.stopwords import COMMONEST
+from forewrite_builder.wording import amount
 
 
 def render_page(figures: Mapping[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """Turns a memory cap into a number of workers and the size of their tasks."""
 
 import os
+import sys
 from dataclasses import dataclass
 
 import psutil
@@ -25,6 +26,7 @@ _BYTES_AN_NGRAM = 150  # at the peak of merging and pruning whole models
 _LARGEST_BLOCK = 8 * MB
 _LARGEST_SHARD = 1_000_000
 _MOST_FORMS = 250_000
+_MOST_JOBS_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Budget:
         spare = memory * 3 // 4 - _MAIN_PROCESS
         jobs = 1 if resources.scheduler else resources.jobs or _cores()
         jobs = max(1, min(jobs, spare // (_IDLE_WORKER + _SMALLEST_TASK)))
+        if sys.platform == "win32":
+            jobs = min(jobs, _MOST_JOBS_ON_WINDOWS)
         # A single job runs in the main process.
         return cls(memory, jobs, spare if jobs == 1 else spare // jobs - _IDLE_WORKER)
 

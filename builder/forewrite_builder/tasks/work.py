@@ -20,6 +20,7 @@ from filelock import FileLock, Timeout
 
 from forewrite_models.atomic_file import draft_of, remove_drafts
 from forewrite_models.errors import ForewriteError
+from forewrite_models.ngrams.writer import WriteError
 
 KEPT_DAYS = 7
 _PREFIX = "forewrite-work-"
@@ -79,7 +80,10 @@ def work_folder(parent: Path | None, target: Path | None) -> Iterator[WorkFolder
         with lock:
             yield WorkFolder(path)
     except BaseException as error:
-        is_resumable = target is not None and type(error) is not ForewriteError
+        is_bad_input = isinstance(error, ForewriteError) and not isinstance(
+            error, Interrupted | WriteError
+        )
+        is_resumable = target is not None and not is_bad_input
         raise
     finally:
         if is_resumable:

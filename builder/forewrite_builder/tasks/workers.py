@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future,
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from forewrite_builder.tasks.budget import Budget
 from forewrite_builder.tasks.progress import Progress
@@ -90,7 +92,7 @@ class Workers(ExitStack):
         if task.output.exists():
             self.reused += not is_repeat
         elif self._executor:
-            with _ctrl_c_held():
+            with _ctrl_c_held(), _script_hidden():
                 return self._executor.submit(task.run)
         else:
             task.run()
@@ -111,6 +113,17 @@ def _ctrl_c_held() -> Iterator[None]:
             before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
         yield
+
+
+@contextmanager
+def _script_hidden() -> Iterator[None]:
+    """Or a worker started meanwhile would run the caller's script, and so its build, again."""
+    script = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
 
 
 def _follow_parent() -> None:

@@ -100,7 +100,7 @@ def reader_for(file: InputFile) -> str:
     reader = reader or _READERS.get(_suffix(file.name))
     is_package = reader is not None and reader.startswith("packages.")
     if not (is_package and file.head.startswith(b"PK")):
-        _refuse_unread(file)
+        refuse_unread(file)
     if _MBOX.match(file.head):
         return "mail_files.read_mbox"
     if reader:
@@ -110,7 +110,7 @@ def reader_for(file: InputFile) -> str:
     return "plain.read_marked_up"
 
 
-def _refuse_unread(file: InputFile) -> None:
+def refuse_unread(file: InputFile) -> None:
     head = file.head.removeprefix(b"\xef\xbb\xbf")
     by_start = next((why for why, _, start in _REASONS if start and re.match(start, head)), None)
     by_name = why_unread(file.name)

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
@@ -81,6 +82,7 @@ class InputFile:
     stream: IO[bytes]
     allowance: Allowance = field(default_factory=Allowance)
     passed_over: list[Unreadable] = field(default_factory=list)  # parts, while the rest is read
+    read_at_hand: bool = False  # of a pipe, take what has come and do not wait for more
 
     def unreadable(self, reason: str) -> Unreadable:
         return Unreadable(self.label, reason)
@@ -90,7 +92,7 @@ class InputFile:
         return self._read(HEAD_BYTES)
 
     def chunks(self) -> Iterator[bytes]:
-        data = self.head
+        data = self.head + (b"" if self.read_at_hand else self._read(_READ_SIZE))
         while data:
             yield data
             data = self._read(_READ_SIZE)
@@ -124,7 +126,7 @@ class InputFile:
                 raise self._undecodable(error, encoding, offset + len(data), line) from error
             if not offset:
                 piece = piece.removeprefix("\ufeff")
-                self._refuse_binary(piece)
+                self._refuse_binary(piece[:HEAD_BYTES])
             yield piece
             if not data:
                 return
@@ -143,6 +145,10 @@ class InputFile:
 
     def lines(self, encoding: str, limit: int = MAX_LINE_LENGTH) -> Iterator[str]:
         """Without their line breaks."""
+        return chain.from_iterable(self.line_groups(encoding, limit))
+
+    def line_groups(self, encoding: str, limit: int = MAX_LINE_LENGTH) -> Iterator[list[str]]:
+        """The lines that each read completes."""
         unfinished, number = "", 1
         for piece in self.text(encoding):
             lines = (unfinished + piece).split("\n")
@@ -151,9 +157,9 @@ class InputFile:
                 raise self.too_long(f"line {number}", limit)
             unfinished = lines.pop()
             number += len(lines)
-            yield from lines
+            yield lines
         if unfinished:
-            yield unfinished
+            yield [unfinished]
 
     def too_long(self, part: str, limit: int = MAX_LINE_LENGTH) -> Unreadable:
         return self.unreadable(f"{part} is longer than the limit of {limit:,} characters")
@@ -174,16 +180,20 @@ class InputFile:
 
     def _read(self, size: int) -> bytes:
         try:
-            data = self.stream.read(size)
+            read = getattr(self.stream, "read1" if self.read_at_hand else "read")
+            data: bytes = read(size)
         except DAMAGE as error:
             raise self.unreadable(f"it cannot be read ({error})") from error
         self.allowance.left -= len(data)
+        self.check_allowance()
+        return data
+
+    def check_allowance(self) -> None:
         if self.allowance.left < 0:
             raise self.unreadable(
                 f"it unpacks to over {MAX_EXPANSION} times its size, which is the limit;"
                 " if you trust it, unpack it first"
             )
-        return data
 
     def _refuse_binary(self, start: str) -> None:
         # Real corpora have a stray control character here and there.

@@ -22,7 +22,7 @@ _Line = tuple[int, str]
 
 
 @dataclass
-class WordList:
+class ListedWords:
     label: str
     words: list[str] = field(default_factory=list)  # as written
     skipped: list[_Line] = field(default_factory=list)  # entries that are not one word
@@ -41,12 +41,12 @@ class WordList:
 
 def parse_word_list(
     text: str, label: str, column: str | None = None, option: str = "--column"
-) -> WordList:
+) -> ListedWords:
     """`column` is for a table, and `option` is what a message calls it."""
     written = text.removeprefix("\ufeff").splitlines()
     uncommented = ((n, _COMMENT.sub("", line).rstrip()) for n, line in enumerate(written, start=1))
     lines = [(number, line) for number, line in uncommented if line.strip(" ,;\t")]
-    found = WordList(label)
+    found = ListedWords(label)
     stems = [_AFFIX_FLAGS.fullmatch(line.strip()) for _, line in lines]
     has_size = bool(lines) and lines[0][1].strip().isdecimal()
     if any(stems) and (has_size or 2 * sum(map(bool, stems)) >= len(lines)):

@@ -69,6 +69,15 @@ async def test_it_agrees_with_typing_into_the_server(evaluate, build_model):
     assert {name: row[name] for name in found} == pytest.approx(dict(found), abs=0.01)
 
 
+def test_ghost_text_is_scored_and_on_request_revising(run, evaluate, build_model):
+    options = written("a.txt", TRAINING), "--model", build_model(TRAINING)
+    [row], [revised] = evaluate(*options), evaluate(*options, "--revise")
+    assert row["ghost_saved"] >= row["ghost_worth"] > 20
+    assert row["revising_saved"] is None
+    assert revised["revising_saved"] > 20
+    assert re.search(r"ghost text\nmodel +source +saved +worth +right", run("evaluate", *options))
+
+
 def test_the_model_alone_agrees_with_a_slow_reference(evaluate, build_model):
     lines = generated_text(1, lines=440).split("\n")
     known, unseen = "\n".join(lines[:400]), "\n".join([*lines[400:], "a zebra b"])

@@ -16,7 +16,7 @@ from forewrite_builder.operations.merging import merge_counts
 from forewrite_models.errors import ModelError
 from forewrite_models.ngrams.reader import Model
 from forewrite_models.ngrams.smoothing import KneserNey
-from tests.builder.pipeline.models import ngrams
+from tests.builder.built import ngrams
 from tests.models.reference import generated_text
 
 
@@ -76,10 +76,10 @@ def test_merge_weights_decide_the_suggestion(run, build, refusal):
     assert "--weight" in refusal("merge", models[0], "--weight", "nan", "-o", "m.db")
 
 
-def test_prune_equals_a_build_with_the_same_limits_even_in_place(run, build):
+def test_prune_equals_a_build_with_the_same_limits(run, build):
     text, limits = generated_text(3), ("--min-count", "2,3", "--max-words", 20)
-    run("prune", build("a", text), *limits, "-o", "a.db")
-    assert ngrams("a.db") == ngrams(build("b", text, *limits))
+    run("prune", build("a", text), *limits, "-o", "pruned.db")
+    assert ngrams("pruned.db") == ngrams(build("b", text, *limits))
 
 
 def test_a_pruned_model_fits_and_keeps_its_held_out_lines(run, build):
@@ -94,8 +94,8 @@ def test_refusals_lose_nothing(build, refusal):
     model = build("a", "red kite")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert "--min-count, --max-words or --max-size" in refusal("prune", model, "-o", model)
-    assert "no words are left" in refusal("prune", model, "--min-count", 9, "-o", model)
-    assert "no model fits" in refusal("prune", model, "--max-size", "1kB", "-o", model)
+    assert "no words are left" in refusal("prune", model, "--min-count", 9, "-o", "m.db")
+    assert "no model fits" in refusal("prune", model, "--max-size", "1kB", "-o", "m.db")
     assert "is not a model" in refusal("merge", model, "-o", "a.txt")
     assert "not a Forewrite model" in refusal("merge", model, "a.txt", "-o", "m.db")
     assert "is an input" in refusal("export", model, "--format", "tsv", "-o", model)
@@ -140,6 +140,17 @@ def test_tsv_lists_counts_in_order_and_in_the_usual_case(run, build):
     rows = gzip.decompress(Path("a.tsv.gz").read_bytes()).decode().splitlines()
     assert rows[:6] == [" -\t1", "</s>\t2", "in\t2", "lit\t1", "London\t2", "well\t1"]
     assert {"<s> in\t2", "in London\t1", "London </s>\t2", " - lit\t1"} < set(rows)
+
+
+def test_csv_lists_the_commonest_first_and_words_alone_if_asked(run, build):
+    model = build("a", "so, red kite\nred kite - red fox", "--order", 2)
+    run("export", model, "--words-only", "--top", 2, "-o", "a.csv")
+    expected = "ngram,n,count\nred,1,3\nkite,1,2\nred kite,2,2\nred fox,2,1\n"
+    assert Path("a.csv").read_text() == expected
+    run("export", model, "-o", "a.csv")
+    assert {'"so ,",2,1', " -- red,2,1"} < set(Path("a.csv").read_text().splitlines())
+    run("import", "a.csv", "-o", "b.db")
+    assert ngrams("b.db") == ngrams(model)
 
 
 def test_export_and_import_give_the_same_model_back(run, build):

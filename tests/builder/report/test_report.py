@@ -50,7 +50,7 @@ def test_figures_agree_with_plain_counting(report, monkeypatch, is_large):
     if is_large:  # as a large corpus is counted: in many parts, and not following singletons
         monkeypatch.setattr(gathering, "SMALL_CORPUS", 0)
         monkeypatch.setattr(Budget, "shard_size", lambda *_: 400)
-        monkeypatch.setattr("forewrite_builder.read.inputs._READ_SIZE", 3000)
+        monkeypatch.setattr("forewrite_models.reading.input_file._READ_SIZE", 3000)
         monkeypatch.setattr(Budget, "block_size", 3000)
     found = report(TEXTS)
     views = [*found["sources"], found["total"]]
@@ -147,5 +147,5 @@ def test_refusals_lose_nothing(refusal):
     Path("a.txt").write_text("red kite")
     assert "-o" in refusal("report", "a.txt")
     assert "is an input" in refusal("report", "a.txt", "-o", "a.txt")
-    assert "no such file" in refusal("report", "b.txt", "-o", "a.txt")
+    assert "no such file" in refusal("report", "b.txt", "-o", "a.html")
     assert Path("a.txt").read_text() == "red kite"

@@ -36,39 +36,30 @@ Examples:
 def command(output: Path, **given: Any) -> None:
     """Build a model from text.
 
-    An INPUT is a file, a folder, or - for standard input. Files may be plain text, Markdown,
-    reStructuredText or LaTeX, and packed as .gz, .xz, .bz2 or .zip. In plain text a line break
-    ends a sentence. An interrupted build keeps the old model, and resumes when run again.
+    An INPUT is a file, a folder, or - for standard input. Files may be plain or marked-up text,
+    mail, Word, EPUB, HTML, notebooks or tables, and packed. Of a folder, what is hidden,
+    git-ignored or secret is skipped. In plain text a line break ends a sentence. An interrupted
+    build keeps the old model, and resumes when run again.
     """
     from rich.filesize import decimal
 
-    from forewrite_builder.building import build_model, check_target
+    from forewrite_builder.building import build
     from forewrite_builder.cli.recipe import recipe_from
-    from forewrite_builder.cli.summary import amount, reading_summary
-    from forewrite_builder.pipeline import open_pipeline
+    from forewrite_builder.cli.summary import reading_summary
     from forewrite_builder.settings import Resources
     from forewrite_builder.tasks.progress import terminal_progress
+    from forewrite_builder.wording import amount, by_order
 
     started = time.monotonic()
     recipe = recipe_from(given)
-    targets = [output / f"{source.name}.db" for source in recipe.sources]
-    for target in targets if recipe.per_source else [output]:
-        check_target(target)
-    resources = options.settings_from(Resources, given)
-    with terminal_progress() as progress, open_pipeline(resources, output, progress) as pipeline:
-        texts = pipeline.clean(recipe.sources)
-        groups = zip(([text] for text in texts), targets, strict=True)
-        models = [
-            build_model(pipeline, group, recipe.counting, target)
-            for group, target in (groups if recipe.per_source else [(texts, output)])
-        ]
-    if pipeline.workers.reused:
-        click.echo(f"Resumed, with {amount(pipeline.workers.reused, 'task')} already done.")
-    click.echo("\n".join(reading_summary(texts)))
-    for model in models:
-        by_order = " + ".join(f"{count:,}" for count in model.ngrams)
+    with terminal_progress() as progress:
+        built = build(recipe, output, options.settings_from(Resources, given), progress)
+    if built.resumed_tasks:
+        click.echo(f"Resumed, with {amount(built.resumed_tasks, 'task')} already done.")
+    click.echo("\n".join(reading_summary(built.texts)))
+    for model in built.models:
         size = decimal(model.path.stat().st_size)
-        click.echo(f"Wrote {model.path} ({size}): {by_order} n-grams.")
+        click.echo(f"Wrote {model.path} ({size}): {by_order(model.ngrams)}.")
         if model.held_out:
             click.echo(f"Wrote {model.held_out}: the held-out lines.")
     click.echo(f"Took {time.monotonic() - started:.1f} s.")

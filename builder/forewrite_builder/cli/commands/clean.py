@@ -35,9 +35,9 @@ def command(output: Path | None, tokens: bool, **given: Any) -> None:
     Each INPUT becomes NAME.txt or, with --holdout, NAME.train.txt and NAME.held-out.txt.
     A removed word is written as <unk>, which build reads as a gap.
     """
-    from forewrite_builder.cleaned_text import cleaned_files, save_all
+    from forewrite_builder.cleaned_text import check_targets, cleaned_files, save_all
     from forewrite_builder.cli.recipe import recipe_from
-    from forewrite_builder.cli.summary import reading_summary
+    from forewrite_builder.cli.summary import omissions, reading_summary
     from forewrite_builder.pipeline import open_pipeline
     from forewrite_builder.settings import Resources
     from forewrite_builder.tasks.progress import terminal_progress
@@ -45,6 +45,8 @@ def command(output: Path | None, tokens: bool, **given: Any) -> None:
     sources = recipe_from(given).sources
     if output is None and any(source.cleaning.holdout for source in sources):
         raise click.UsageError("--holdout makes two files of each input; name a folder with -o")
+    if output:
+        check_targets(sources, output)
     resources = options.settings_from(Resources, given)
     with (
         ExitStack() as display,
@@ -56,8 +58,10 @@ def command(output: Path | None, tokens: bool, **given: Any) -> None:
         if output is None:
             for pieces in files.values():
                 sys.stdout.buffer.writelines(piece.read_bytes() for piece in pieces)
+            for line in omissions(texts):
+                click.echo(line, err=True)
             return
-        save_all(files, output, [path for source in sources for path in source.paths])
+        save_all(files, output)
     click.echo("\n".join(reading_summary(texts)))
     for name in files:
         click.echo(f"Wrote {output / name}.")

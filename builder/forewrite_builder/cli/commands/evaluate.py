@@ -32,11 +32,9 @@ def _word_limit(value: str | None, default: int) -> int | None:
     return default if value is None else int(value)
 
 
-@borrow("encoding", "wrapped", "jobs")
+@borrow("encoding", "wrapped", "column", "all", "jobs")
 @click.command("evaluate", epilog=EXAMPLES)
-@click.argument(
-    "paths", metavar="[TEXT]...", nargs=-1, type=click.Path(allow_dash=True, path_type=Path)
-)
+@options.files_argument("paths", "[TEXT]...")
 @click.option(
     "--model",
     "names",
@@ -58,6 +56,7 @@ def _word_limit(value: str | None, default: int) -> int | None:
     help="Type a random sample of so many words of each longer source; 0 types nothing."
     f"  [default: {TYPED_WORDS}; {TYPED_WORDS_WITH_NEURAL} with --neural]",
 )
+@click.option("--revise", is_flag=True, help="Also score ghost text in gaps of the finished text.")
 @click.option("--neural", is_flag=True, help="Also measure each with the neural model.")
 @click.option(
     "--neural-path",
@@ -75,6 +74,7 @@ def command(
     methods: tuple[str, ...],
     mix: bool,
     words: str | None,
+    revise: bool,
     neural: bool,
     neural_path: Path | None,
     seed: int,
@@ -85,17 +85,20 @@ def command(
 
     Each TEXT, a file or a folder, is one source. It is typed key by key through the predictor
     that the editors use. top-k is the share of words among the first k suggestions before their
-    first letter; saved@k is the share of keys saved by taking a word once it is among them.
+    first letter; saved@k is the share of keys saved by taking a word once it is among them. It is
+    typed once more with ghost text, for the keys that saves and how often it is wrong.
     """
     from contextlib import ExitStack, closing
 
-    from forewrite_builder.evaluation.display import printable, tables
-    from forewrite_builder.evaluation.results import evaluate
+    from forewrite_builder.cli.summary import skipped_summary
+    from forewrite_builder.evaluation.display import tables
+    from forewrite_builder.evaluation.results import Sampling, evaluate
     from forewrite_builder.evaluation.texts import held_out_texts, read_texts, seen_sources
-    from forewrite_builder.evaluation.typist import Contender
+    from forewrite_builder.evaluation.typing_task import Contender
     from forewrite_builder.pipeline import open_pipeline
     from forewrite_builder.settings import Cleaning, Resources
     from forewrite_builder.tasks.progress import terminal_progress
+    from forewrite_builder.wording import printable
     from forewrite_models.ngrams.reader import SHIPPED_NAME, Model, locate
 
     if neural or neural_path:
@@ -109,6 +112,8 @@ def command(
         models = [stack.enter_context(closing(Model(locate(name)))) for name in names]
         cleaning = options.settings_from(Cleaning, given)
         texts = read_texts(paths, cleaning) if paths else held_out_texts(models)
+    for line in skipped_summary(entry for text in texts for entry in text.skipped):
+        click.echo(line, err=True)
     for model in models:
         for name in map(printable, seen_sources(model, texts)):
             click.echo(f"Note: {model.path} was built from a text named {name}.", err=True)
@@ -126,5 +131,6 @@ def command(
         contenders += [replace(c, name=f"{c.name}+neural", neural=neural_path) for c in contenders]
     resources = options.settings_from(Resources, given)
     with terminal_progress() as progress, open_pipeline(resources, progress=progress) as pipeline:
-        rows = evaluate(pipeline, contenders, texts, limit, seed)
+        ways = ("menu", "ghost", "revising") if revise else ("menu", "ghost")
+        rows = evaluate(pipeline, contenders, texts, Sampling(limit, seed, ways))
     click.echo(json.dumps(rows, indent=2) if as_json else "\n".join(tables(rows, seed)))

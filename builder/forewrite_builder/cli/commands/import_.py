@@ -16,15 +16,9 @@ Examples:
 """
 
 
-@borrow("encoding", "profanity")
+@borrow("encoding", "profanity", "list_column")
 @click.command("import", epilog=EXAMPLES)
-@click.argument(
-    "tables",
-    metavar="TABLE...",
-    nargs=-1,
-    required=True,
-    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
-)
+@options.files_argument("tables", "TABLE...", required=True)
 @model_output
 @click.option(
     "--divide",
@@ -33,46 +27,60 @@ Examples:
     metavar="N",
     help="Divide every count by N, for counts too large to store.",
 )
-def command(tables: tuple[Path, ...], output: Path, divide: int, **given: Any) -> None:
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="NAME|N",
+    help="The column of the n-gram. Repeat it for one word in each.",
+)
+@click.option("--count-column", metavar="NAME|N", help="The column of the count.")
+def command(
+    tables: tuple[Path, ...],
+    output: Path,
+    divide: int,
+    columns: tuple[str, ...],
+    count_column: str | None,
+    **given: Any,
+) -> None:
     """Make a model from tables of n-gram counts.
 
     A line holds an n-gram and its count, either way round, between tabs, commas, semicolons or
     spaces. A header is optional. The tables may be pruned, and need not list shorter n-grams.
     ARPA files are refused: they hold probabilities, from which counts cannot be got back.
     """
-    from forewrite_builder.building import check_target
-    from forewrite_builder.clean.word_filter import load_rules, store_rules
+    from forewrite_builder.clean.word_filter import load_filter, store_filter
     from forewrite_builder.cli.derived_models import save
-    from forewrite_builder.cli.summary import amount
     from forewrite_builder.formats.table_counts import counts_from_tables, unusable_rows
+    from forewrite_builder.formats.table_layout import NamedColumns
     from forewrite_builder.formats.table_reading import TableReader
-    from forewrite_builder.read.inputs import documents
+    from forewrite_builder.outputs import MODEL, check_target
+    from forewrite_builder.read.inputs import open_file
     from forewrite_builder.settings import Cleaning
     from forewrite_builder.tasks.work import work_folder
-    from forewrite_models.errors import ForewriteError
+    from forewrite_builder.wording import amount
 
-    check_target(output)
     cleaning = options.settings_from(Cleaning, given)
+    check_target(output, MODEL, [*tables, *cleaning.word_lists])
+    notes: list[str] = []
     with work_folder(None, None) as work:
-        rules = load_rules(store_rules(cleaning, work))
-    reader = TableReader(divide)
+        word_filter = load_filter(store_filter(cleaning, work, notes))
+    reader = TableReader(divide, NamedColumns(columns, count_column))
     for path in tables:
-        if path.suffix.lower() == ".zip":
-            raise ForewriteError(f"{path} is an archive; unpack it, and name the tables")
-        for document in documents(path, []):
-            reader.read(document.label, document.text(cleaning.encoding))
+        with open_file(path) as file:
+            reader.read(file, cleaning.encoding)
 
     def keep(word: str) -> bool:
-        return rules.apply(word)[0] == (word,)
+        return word_filter.apply(word)[0] == (word,)
 
     written, rows = reader.written(), reader.tables()
     step = f"imported from {', '.join(path.name for path in tables)}"
     step += f", with counts divided by {divide}" * (divide > 1)
     saved = save(counts_from_tables(written, rows, keep), output, {"steps": [step]})
-    click.echo(f"Read {amount(reader.rows, 'row')}.")
-    if left_out := reader.too_long + unusable_rows(written, rows, keep):
+    click.echo("\n".join([f"Read {amount(reader.rows, 'row')}.", *notes]))
+    if left_out := reader.left_out + unusable_rows(written, rows, keep):
         click.echo(
             f"Left out {amount(left_out, 'row')}: too long, across a sentence's end, counted 0,"
-            " or with profanity or something that is not one word."
+            " or with profanity or something that is no word."
         )
     click.echo(saved)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from forewrite_builder.cli.borrowed_options import model_output
+from forewrite_builder.cli.options import matching_files
 
 EXAMPLES = """\b
 Examples:
@@ -30,14 +31,21 @@ def command(models: tuple[str, ...], output: Path, weights: tuple[float, ...]) -
     For models built with --min-count 1, the result is exactly the model of all their text. What
     a pruned model dropped stays lost. "english" names the shipped model.
     """
-    from forewrite_builder.building import check_target
     from forewrite_builder.cli.derived_models import load, save
     from forewrite_builder.operations.merging import merge_counts
+    from forewrite_builder.outputs import MODEL, check_target
+    from forewrite_models.ngrams.reader import locate
 
+    is_pattern = [not locate(name).exists() for name in models]
+    models = tuple(
+        str(path)
+        for name, expands in zip(models, is_pattern, strict=True)
+        for path in (matching_files(name) if expands else [name])
+    )
     weights = weights or (1.0,) * len(models)
     if len(weights) != len(models) or not all(weight > 0 for weight in weights):
         raise click.UsageError(f"give a number as --weight for each of the {len(models)} models")
-    check_target(output)
+    check_target(output, MODEL, map(locate, models))
     parts = [load(name) for name in models]
     named = [
         part.path.name + f" (weight {weight:g})" * (weight != 1)

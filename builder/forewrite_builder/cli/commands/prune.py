@@ -31,11 +31,13 @@ def command(
     """Make a model smaller, without its text. "english" names the shipped model."""
     import shutil
 
-    from forewrite_builder.building import check_target
     from forewrite_builder.clean.held_out import held_out_path
     from forewrite_builder.cli.derived_models import load, save, sizes
     from forewrite_builder.operations.prune_to_size import prune_to_size
     from forewrite_builder.operations.pruning import prune_counts
+    from forewrite_builder.outputs import HELD_OUT_LINES, MODEL, check_target
+    from forewrite_models.atomic_file import draft_of
+    from forewrite_models.ngrams.reader import locate
 
     limits = {
         "min-count": ",".join(map(str, min_count or ())),
@@ -44,7 +46,10 @@ def command(
     }
     if not any(limits.values()):
         raise click.UsageError("give --min-count, --max-words or --max-size")
-    check_target(output)
+    check_target(output, MODEL, [locate(model)])
+    lines, copy = held_out_path(locate(model)), held_out_path(output)
+    if lines.exists():
+        check_target(copy, HELD_OUT_LINES)
     larger = load(model)
     asked = " ".join(f"--{name} {value}" for name, value in limits.items() if value)
     build = larger.build | {"steps": [*larger.listed("steps"), f"pruned with {asked}"]}
@@ -53,7 +58,7 @@ def command(
         counts = prune_to_size(counts, max_size, build)
     click.echo(f"Read {larger.path}: {sizes(larger.counts)} n-grams.")
     click.echo(save(counts, output, build))
-    lines, copy = held_out_path(larger.path), held_out_path(output)
-    if "held_out" in build and lines.exists() and not (copy.exists() and copy.samefile(lines)):
-        shutil.copyfile(lines, copy)
+    if "held_out" in build and lines.exists():
+        with draft_of(copy) as draft:
+            shutil.copyfile(lines, draft)
         click.echo(f"Wrote {copy}: the held-out lines.")

@@ -39,10 +39,11 @@ def command(output: Path | None, as_json: bool, **given: Any) -> None:
 
     It reads and cleans exactly as build does, so the page shows what a model would be made of.
     """
-    from forewrite_builder.cli.output import refuse_overwriting, whole_file
     from forewrite_builder.cli.recipe import recipe_from
-    from forewrite_builder.cli.summary import reading_summary
+    from forewrite_builder.cli.summary import omissions, reading_summary
+    from forewrite_builder.outputs import REPORT, check_target, whole_file
     from forewrite_builder.pipeline import open_pipeline
+    from forewrite_builder.read.inputs import files_on_disk
     from forewrite_builder.report.figures import report_figures
     from forewrite_builder.report.gathering import MAX_SOURCES, take_census
     from forewrite_builder.report.page import render_page
@@ -55,7 +56,7 @@ def command(output: Path | None, as_json: bool, **given: Any) -> None:
     if len(recipe.sources) > MAX_SOURCES:
         raise click.UsageError(f"a report takes up to {MAX_SOURCES} inputs; name their folder")
     if output:
-        refuse_overwriting(output, [path for source in recipe.sources for path in source.paths])
+        check_target(output, REPORT, files_on_disk(recipe.sources))
     resources = options.settings_from(Resources, given)
     with terminal_progress() as progress, open_pipeline(resources, progress=progress) as pipeline:
         texts = pipeline.clean(recipe.sources)
@@ -69,5 +70,8 @@ def command(output: Path | None, as_json: bool, **given: Any) -> None:
         with whole_file(output) as file:
             file.write((as_text if holds_json else render_page(figures)).encode())
         click.echo("\n".join([*reading_summary(texts), f"Wrote {output}."]), err=True)
+    else:
+        for line in omissions(texts):
+            click.echo(line, err=True)
     if as_json and not holds_json:
         click.echo(as_text, nl=False)

@@ -1,16 +1,23 @@
 """`forewrite suggest`: what the editors would offer at the end of some text."""
 
 import json
+from collections.abc import Iterator
+from itertools import chain
+from typing import TYPE_CHECKING
 
 import click
 
 from forewrite_models.ngrams.smoothing import DEFAULT_SMOOTHING, SMOOTHINGS, SmoothingName
+
+if TYPE_CHECKING:
+    from forewrite_builder.asking.language_model import RankedWord
 
 EXAMPLES = """\b
 Examples:
   forewrite suggest "as soon "          the next word
   forewrite suggest "we met in lond"    the word being typed
   forewrite suggest "guten " --model de.db -n 3 --json
+  forewrite suggest - < beginnings.txt
 """
 
 
@@ -41,28 +48,33 @@ def command(
 ) -> None:
     """Print suggestions for the end of TEXT, best first.
 
-    A trailing space asks for the next word.
+    A trailing space asks for the next word. With - for TEXT, each line of standard input is
+    answered on one line, with tabs between the suggestions.
     """
-    from forewrite_models.documents.document import Document
-    from forewrite_models.ngrams.reader import SHIPPED_NAME, Model, locate
-    from forewrite_models.personal.snapshot import read_personal
-    from forewrite_models.prediction.predictor import Options, Predictor
-    from forewrite_models.prose import syntax_for_language
+    from forewrite_builder.asking.language_model import LanguageModel
 
-    predictor = Predictor(
-        [Model(locate(name)) for name in models or [SHIPPED_NAME]], Options(smoothing, limit)
-    )
-    personal = read_personal()
-    predictor.set_word_rules(personal.rules)
-    predictor.set_learned("personal", personal.model)
-    document = Document(text, syntax_for_language("plaintext"))
-    items = predictor.suggest(document, len(document.lines) - 1, len(document.lines[-1])).items
-    if as_json:
-        rows = [
-            {"text": i.text, "probability": round(i.probability, 6), "correction": i.is_correction}
-            for i in items
-        ]
-        click.echo(json.dumps(rows, ensure_ascii=False))
-    else:
-        for item in items:
-            click.echo(item.text)
+    with LanguageModel(models, smoothing, personal=True) as loaded:
+        for question in _lines_of_input() if text == "-" else [text]:
+            found = loaded.suggest(question, limit)
+            if as_json:
+                click.echo(json.dumps(list(map(_as_row, found)), ensure_ascii=False))
+            elif text == "-":
+                click.echo("\t".join(" ".join(item.text.split()) for item in found))
+            elif found:
+                click.echo("\n".join(item.text for item in found))
+
+
+def _lines_of_input() -> Iterator[str]:
+    from forewrite_builder.read.line_batches import line_batches
+    from forewrite_builder.settings import STDIN
+
+    return chain.from_iterable(line_batches(STDIN, "utf-8"))
+
+
+def _as_row(item: "RankedWord") -> dict[str, object]:
+    return {
+        "text": item.text,
+        "probability": float(f"{item.probability:.6g}"),
+        "model_probability": float(f"{item.model_probability:.6g}"),
+        "correction": item.correction,
+    }

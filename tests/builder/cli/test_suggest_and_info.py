@@ -8,7 +8,7 @@ import pytest
 
 from forewrite_builder.cli.main import main
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[3] / "docs"
 
 
 def forewrite(*arguments):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.builder.pipeline.models import build_record, ngrams
+from tests.builder.built import build_record, ngrams
 from tests.models.reference import generated_text
 
 

@@ -1,4 +1,5 @@
 import gzip
+import io
 from pathlib import Path
 
 import pytest
@@ -7,15 +8,17 @@ from hypothesis import strategies as st
 
 from forewrite_builder.formats.exporting import tsv_text
 from forewrite_builder.formats.table_counts import counts_from_tables
+from forewrite_builder.formats.table_layout import NamedColumns
 from forewrite_builder.formats.table_reading import TableReader
 from forewrite_models.errors import ForewriteError
+from forewrite_models.reading.input_file import InputFile
 
 EXPECTED = {"red": 1203, "kite": 1200, "fox": 3, "red kite": 1200, "red fox": 3}
 
 
-def imported(*pieces):
-    reader = TableReader()
-    reader.read("table", pieces)
+def imported(table, *columns):
+    reader = TableReader(1, NamedColumns(*columns))
+    reader.read(InputFile("table", "table", io.BytesIO(table.encode(errors="replace"))), "utf-8")
     lines = b"".join(tsv_text(counts_from_tables(reader.written(), reader.tables())))
     rows = (line.split("\t") for line in lines.decode().splitlines())
     return {ngram: int(count) for ngram, count in rows}
@@ -42,7 +45,30 @@ def imported(*pieces):
     ],
 )
 def test_tables_as_tools_write_them(table):
-    assert imported(table) == imported(*table) == EXPECTED
+    assert imported(table) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("table", "ngram", "count"),
+    [
+        ("red kite\tADJ NOUN\t1200\nred fox\tADJ NOUN\t3\n", ("1",), None),
+        ("1999\tred\tkite\t1200\t7\n1999\tred\tfox\t3\t2\n", ("2", "3"), "4"),
+        (
+            "My table\nGruppe;Jahr;Anzahl\nred kite;1999;1200\nred fox;1999;3\n",
+            ("gruppe",),
+            "Anzahl",
+        ),
+        ("ngram,year,uses\nred kite,1999,1200\nred fox,1999,3\n", (), "uses"),
+    ],
+)
+def test_options_name_the_columns(table, ngram, count):
+    assert imported(table, ngram, count) == EXPECTED
+
+
+def test_a_compound_is_kept_and_every_lost_row_is_counted(run):
+    said = run("import", "-", "-o", "m.db", stdin="well-known 200\n's 9\nshit 3\n<unk> 4\n")
+    assert "Left out 2 rows" in said
+    assert "well - known\t200\n" in run("export", "m.db", "--format", "tsv")
 
 
 def test_rows_that_look_like_a_header_or_a_comment_are_rows():
@@ -69,6 +95,7 @@ def test_words_become_this_tokenisers_tokens():
         ("red kite\t3\nred fox\t-1\n", "line 2: the count '-1'"),
         ("red kite\t3\nred fox\t2\nred\n", "line 3: it lacks an n-gram or a count"),
         ("red kite\tabout 3\nred fox\t2\n", "line 1: the count 'about 3'"),
+        ("the\tDET\t900\nkite\tNOUN\t3\n", "parts of speech; name the words' with --column"),
         ("red kite\t1999\t12\t3\n", "several columns hold numbers"),
         ("ngram,count\nred kite,1,200\n", "line 2: it has more columns than the header"),
         ("red kite\t5000000000\n", "raise --divide"),

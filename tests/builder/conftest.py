@@ -2,7 +2,8 @@ import pytest
 from click.testing import CliRunner
 
 from forewrite_builder.cli.main import main
-from tests.builder.pipeline.models import ngrams
+from forewrite_models.reading import input_file
+from tests.builder.built import ngrams
 
 
 @pytest.fixture(autouse=True)
@@ -13,6 +14,13 @@ def cache(tmp_path_factory, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(folder))
     monkeypatch.chdir(tmp_path)
     return folder
+
+
+@pytest.fixture
+def small_reads(monkeypatch):
+    """Files are read a few bytes at a time, so that every seam is met."""
+    monkeypatch.setattr(input_file, "HEAD_BYTES", 3)
+    monkeypatch.setattr(input_file, "_READ_SIZE", 3)
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.builder.pipeline.models import contents, ngrams
+from tests.builder.built import contents, ngrams
 from tests.models.reference import generated_text
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals and resource limits")
@@ -23,8 +23,8 @@ FOREWRITE = [
     # A shell's background jobs, such as a test run may be, inherit an ignored Ctrl-C.
     "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
     "from forewrite_builder import pipeline; from forewrite_builder.cli import main as cli;"
-    "from forewrite_builder.read import inputs; from forewrite_builder.tasks import budget;"
-    "inputs._READ_SIZE = budget._LARGEST_BLOCK = pipeline._WORTH_A_POOL = 4000;"
+    "from forewrite_models.reading import input_file; from forewrite_builder.tasks import budget;"
+    "input_file._READ_SIZE = budget._LARGEST_BLOCK = pipeline._WORTH_A_POOL = 4000;"
     "budget._LARGEST_SHARD = 1000; cli.main()",
 ]
 BUILD = [*FOREWRITE, "build", "-", "-o", "out/model.db", "--work-dir", "work"]

@@ -3,13 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from forewrite_builder.clean.contractions import expand
 from forewrite_builder.clean.held_out import read_held_out
-from forewrite_builder.clean.word_filter import read_word_list
-from forewrite_builder.read import inputs
 from forewrite_builder.tasks import budget
 from forewrite_models.errors import ForewriteError
-from tests.builder.pipeline.models import build_record, ngrams
+from forewrite_models.reading import input_file
+from tests.builder.built import build_record, ngrams
 
 NAMES = ["".join(letters) for letters in product("bdgkm", "aeiou", "lnrx", "aeiou")]
 LINES = "".join(f"meet {name}\n" for name in NAMES)
@@ -60,23 +58,24 @@ def test_contractions_expand_before_other_steps(counted):
 @pytest.mark.parametrize(
     "word,expanded",
     [("Won't", "Will not"), ("shouldn't've", "should not have"), ("CAN'T", "CAN NOT"),
-     ("she'd", "she would"), ("o'clock", "o'clock"), ("dog's", "dog's"), ("ain't", "ain't")],
+     ("she'd go", "she would go"), ("o'clock", "o'clock"), ("dog's", "dog's"), ("ain't", "ain't"),
+     ("It’s been", "It has been"), ("I'd never seen", "I had never seen"), ("IT'S SO", "IT IS SO"),
+     ("we'd walked", "we had walked"), ("we'd need", "we would need"), ("I'd've", "I would have"),
+     ("it's broken", "it's broken"), ("she'd put", "she'd put"), ("where'd you", "where'd you")],
 )  # fmt: skip
-def test_expansions(word, expanded):
-    assert " ".join(expand(word)) == expanded
+def test_expansions(run, word, expanded):
+    assert run("clean", "--expand-contractions", stdin=word) == f"{expanded}\n"
 
 
-@pytest.mark.parametrize(
-    "saved",
-    [
-        "\ufeffRed\r\nisn’t\r\ncafe\u0301",
-        '# colours\n\n red \u00a0\n"isn\'t"\ncafé # with milk\ntwo words\n',
-        "red, isn't; café",
-        "red 12\nisn't\t7\ncafé,3",
-    ],
-)
-def test_word_lists_as_people_save_them(saved):
-    assert read_word_list(Path(word_list(saved))) == {"red", "isn't", "café"}
+def test_word_lists_work_or_are_named(run, counted, refusal):
+    assert counted("The red kite isn't here", "--stopwords", "english") == counted("red kite")
+    table = word_list("part,form\nthe,Red\n,well-known\n")
+    assert "--list-column" in refusal("build", "--stopwords", table, "-o", "m.db", stdin="a")
+    options = "--stopwords", table, "--list-column", "form"
+    assert counted("the red kite", *options) == counted("the kite")
+    assert "Skipped 1 entry of list.txt" in run("build", *options, "-o", "m.db", stdin="a")
+    stems = word_list("2\nharbour/MS\nkite\n")
+    assert "unmunch" in refusal("build", "--dictionary", stems, "-o", "m.db", stdin="harbours")
 
 
 def test_line_length(counted):
@@ -102,7 +101,7 @@ def test_samples_are_exact_and_follow_the_seed(counted, monkeypatch):
     assert names_in(counted(LINES, "--sample", "0.1", "--seed", "1")) != tenth
     assert len(names_in(counted(LINES, "--sample", "7"))) == 7
     assert len(names_in(counted(LINES, "--sample", "9999"))) == 500
-    monkeypatch.setattr(inputs, "_READ_SIZE", 500)
+    monkeypatch.setattr(input_file, "_READ_SIZE", 500)
     monkeypatch.setattr(budget, "_LARGEST_BLOCK", 500)
     assert names_in(counted(LINES, "--sample", "10%")) == tenth
 
@@ -140,12 +139,6 @@ def test_cleaned_text_builds_the_same_model(run, counted):
 def test_clean_writes_tokens(run):
     tokens = run("clean", "--tokens", stdin="It rained, 3 days. We’d left\n\nShit no")
     assert tokens == "it rained , <num> days\nwe'd left\n<unk> no\n"
-
-
-def test_clean_never_replaces_its_input(refusal):
-    Path("a.txt").write_text("shit happens")
-    assert "is an input" in refusal("clean", "a.txt", "-o", ".")
-    assert Path("a.txt").read_text() == "shit happens"
 
 
 def test_cleaning_is_recorded(run):

@@ -1,13 +1,20 @@
 import bz2
 import gzip
+import json
 import lzma
+import os
+import subprocess
+import tarfile
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from forewrite_builder.read import blocks, inputs
-from tests.builder.pipeline.models import build_record, query
+from forewrite_builder.tasks import budget
+from forewrite_models.reading import input_file
+from tests.builder.built import build_record, query
+from tests.models.reading import samples
+from tests.models.reading.samples import SAMPLES
 
 TEXT = "The red kite isn’t home.\nWe met in London, by the café\n"
 
@@ -54,7 +61,94 @@ def test_folders_and_archives_give_their_text_and_nothing_else(counted, run):
     for name, content in files.items():
         write(f"notes/{name}", content)
     assert counted(None, "notes") == counted(None, write_zip("notes.zip", files)) == counted(TEXT)
-    assert "Skipped 2 files" in run("build", "notes", "-o", "model.db")
+    assert "photo.png: its name is not" in run("build", "notes", "-o", "model.db")
+    with tarfile.open("notes.tar.gz", "w:gz") as tar:
+        tar.add("notes")
+    assert counted(None, "notes.tar.gz") == counted(TEXT)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_format_counts_as_its_plain_text_named_or_in_a_folder(counted, name):
+    path = write(f"in/{name}", SAMPLES[name])
+    assert counted(None, path) == counted(None, "in", "--wrapped") == counted(samples.TEXT)
+
+
+def test_every_command_reads_through_the_same_readers(run):
+    write("a.csv", "id,body\n1,red kite\n")
+    options = "a.csv", "--column", "body"
+    assert run("clean", *options) == "red kite\n"
+    assert json.loads(run("report", *options, "--json"))["total"]["words"] == 2
+    assert json.loads(run("evaluate", *options, "--json"))[0]["typed_words"] == 2
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_two_members_of_one_name_are_both_read(counted):
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.writestr("a.txt", "red")
+        archive.writestr("a.txt", "kite")
+    assert counted(None, "a.zip") == counted("red\nkite")
+
+
+def test_a_bad_file_in_a_folder_is_named_and_adds_nothing(counted, run, small_reads, monkeypatch):
+    monkeypatch.setattr(budget, "_LARGEST_BLOCK", 40)
+    write("x/a.txt", "red")
+    write("x/b.txt", b"half read\n" * 20 + b"caf\xe9")
+    write("x/c.pdf", "%PDF-1.4")
+    write("x/d.zip", "not packed")
+    write("x/e.txt", "kite")
+    assert counted(None, "x") == counted("red\nkite")
+    said = run("build", "x", "-o", "model.db")
+    assert "Read 2 words in 2 lines of 2 files" in said
+    assert all(
+        part in said for part in ("b.txt: line 21", "c.pdf: it is a PDF", "d.zip: it cannot")
+    )
+
+
+@pytest.fixture
+def notes():
+    subprocess.run(["git", "init", "-q"], check=True)
+    write(".gitignore", "diary/\ncorpus/\n")
+    write("notes/a.md", "red kite\n\nWifi password: plumtree\n")
+    private = {"passwords.txt": "one", "diary/a.md": "two", "node_modules/a/README.md": "three"}
+    for name, word in {**private, ".hidden.md": "four"}.items():
+        write(f"notes/{name}", word)
+    return {"one", "two", "three", "four", "plumtree"}
+
+
+def test_nothing_private_travels_from_a_folder(counted, run, notes):
+    assert (
+        counted(None, "notes") == counted(None, "notes", "--sample", "1.0") == counted("red kite")
+    )
+    said = run("build", "notes", "-o", "model.db")
+    assert "passwords.txt: it looks like credentials" in said
+    assert f"diary{os.sep}: git ignores it" in said
+    assert "Left out 1 passage" in said
+    assert "plumtree" not in run("clean", "notes") + run("report", "notes", "--json")
+
+
+def test_what_is_asked_for_outright_is_taken(counted, notes):
+    assert notes <= set(counted(None, "notes", "--all"))
+    assert {"one", "plumtree"} <= set(counted(None, "notes/passwords.txt", "notes/a.md"))
+    write("corpus/a.txt", "red")
+    assert "red" in counted(None, "corpus")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="uses links")
+def test_a_link_out_of_a_folder_is_not_followed(counted):
+    write("x/a.txt", "red")
+    Path("x/b.txt").symlink_to(write("outside.txt", "kite").resolve())
+    assert "kite" not in counted(None, "x")
+    assert "kite" in counted(None, "x", "--all")
+
+
+def test_a_secret_is_left_out_wherever_a_read_ends(counted, small_reads):
+    write("x/a.txt", "red kite\n\nSeed phrase:\nplumtree marmot\n")
+    assert counted(None, "x") == counted("red kite")
+
+
+def test_patterns_are_expanded_where_no_shell_did_it(counted):
+    write("x/a.txt", "red"), write("x/b.txt", "kite")
+    assert counted(None, "x/*.txt") == counted("red\nkite")
 
 
 @pytest.mark.parametrize(
@@ -71,10 +165,8 @@ def test_folders_and_archives_give_their_text_and_nothing_else(counted, run):
         TEXT.replace("é", "e\u0301").replace("’", "'"),
     ],
 )
-def test_files_as_people_save_them(counted, monkeypatch, saved):
-    clean = counted(TEXT)
-    monkeypatch.setattr(inputs, "_READ_SIZE", 5)
-    assert counted(None, write("a.txt", saved)) == clean
+def test_files_as_people_save_them(counted, small_reads, saved):
+    assert counted(None, write("a.txt", saved)) == counted(TEXT)
 
 
 def test_a_long_line_is_read_whole(counted):
@@ -86,8 +178,7 @@ def test_other_encodings(counted, encoding):
     assert counted(TEXT.encode(encoding), "--encoding", encoding) == counted(TEXT)
 
 
-def test_a_line_break_ends_a_sentence_unless_wrapped(counted, monkeypatch):
-    monkeypatch.setattr(inputs, "_READ_SIZE", 3)
+def test_a_line_break_ends_a_sentence_unless_wrapped(counted, small_reads):
     text = "the red\r\nkite\r\n \r\nflies"
     assert "red kite" not in counted(text)
     assert counted(text, "--wrapped") == counted("the red kite\nflies")
@@ -125,10 +216,10 @@ def test_inputs_of_one_name_stay_apart_and_no_path_is_recorded(run, tmp_path):
         ("a.txt", b"one\ntwo\ncaf\xe9 au lait", "a.txt: line 3 (byte 11) is not utf-8"),
         ("a.txt", TEXT.encode("utf-16"), "--encoding"),
         ("a.txt", b"cut off \xe2\x80", "line 1 (byte 8)"),
-        ("a.gz", "not packed", "a.gz cannot be read"),
-        ("a.xz", lzma.compress(TEXT.encode())[:-20], "a.xz cannot be read"),
-        ("a.zip", "not packed", "a.zip cannot be read"),
-        ("a.tar.gz", gzip.compress(b"x"), "tar archive"),
+        ("a.gz", "not packed", "a.gz: it cannot be read"),
+        ("a.xz", lzma.compress(TEXT.encode())[:-20], "a.xz: it cannot be read"),
+        ("a.zip", "not packed", "a.zip: it cannot be read"),
+        ("a.tar.gz", gzip.compress(b"x"), "a.tar.gz: it cannot be read"),
     ],
 )
 def test_bad_input_is_named_and_leaves_nothing(refusal, cache, name, content, message):
@@ -141,13 +232,8 @@ def test_a_missing_input(refusal):
     assert "gone.txt" in refusal("build", write("a.txt", TEXT), "gone.txt", "-o", "model.db")
 
 
-def test_only_a_model_is_replaced(refusal):
-    assert "not a model" in refusal("build", write("a.txt", TEXT), "-o", "a.txt")
-    assert Path("a.txt").read_text(encoding="utf-8") == TEXT
-
-
 def test_a_line_over_the_limit(refusal):
-    text = "short\n" + "word " * (blocks.MAX_LINE_LENGTH // 5 + 1)
+    text = "short\n" + "word " * (input_file.MAX_LINE_LENGTH // 5 + 1)
     assert "line 2 is longer than the limit" in refusal("build", "-o", "model.db", stdin=text)
 
 
@@ -156,7 +242,7 @@ def test_a_token_over_the_limit_is_no_word(counted):
 
 
 def test_an_archive_that_expands_past_the_limit(refusal, monkeypatch):
-    monkeypatch.setattr(inputs, "FREE_EXPANSION", 1_000_000)
+    monkeypatch.setattr(input_file, "FREE_EXPANSION", 1_000_000)
     lines = b"word\n" * 150_000
     packed = write("a.bz2", bz2.compress(lines * 2))
     assert "unpacks to over 200 times" in refusal("build", packed, "-o", "model.db")

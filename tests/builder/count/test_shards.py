@@ -7,11 +7,11 @@ import pytest
 
 from forewrite_builder.count import shards, word_numbering
 from forewrite_builder.encode import token_stream
-from forewrite_builder.read import inputs
 from forewrite_builder.tasks import budget
 from forewrite_models.ngrams.counting import count_paragraphs
 from forewrite_models.ngrams.writer import write_model
-from tests.builder.pipeline.models import contents
+from forewrite_models.reading import input_file
+from tests.builder.built import contents
 from tests.models.reference import generated_text
 
 
@@ -30,7 +30,7 @@ def at_once(text, min_counts):
 
 @pytest.fixture
 def in_pieces(run, monkeypatch):
-    monkeypatch.setattr(inputs, "_READ_SIZE", 4000)
+    monkeypatch.setattr(input_file, "_READ_SIZE", 4000)
     monkeypatch.setattr(budget, "_LARGEST_BLOCK", 4000)
     monkeypatch.setattr(budget, "_LARGEST_SHARD", 300)
     monkeypatch.setattr(token_stream, "PAIR_SAMPLING", 8)

@@ -1,0 +1,1 @@
+"""Questions put to finished models: suggestions, scores and n-grams."""

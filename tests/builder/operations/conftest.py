@@ -1,1 +1,0 @@
-from tests.builder.pipeline.conftest import cache, refusal, run  # noqa: F401
