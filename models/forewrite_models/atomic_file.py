@@ -1,14 +1,19 @@
 """The one way to write a file: as a draft, which takes the file's name once it is whole."""
 
 import glob
+import os
 import shutil
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
+from forewrite_models.errors import WriteError
+
 _MARK_LENGTH = 8
+_PATIENCE_SECONDS = 10
 
 
 @contextmanager
@@ -44,4 +49,17 @@ def remove_drafts(folder: Path, name: str | None = None) -> None:
 def _take_place(draft: Path, target: Path) -> None:
     with suppress(OSError):  # there is no earlier file, or the disk knows no permissions
         shutil.copymode(target, draft)
-    draft.replace(target)
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError as error:
+            # Windows refuses while anything has the file open, such as a server or a virus scanner.
+            if os.name != "nt":
+                raise
+            if time.monotonic() > deadline:
+                raise WriteError(
+                    f"another program has {target} open; close it and run again"
+                ) from error
+            time.sleep(0.02)

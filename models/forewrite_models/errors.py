@@ -7,6 +7,10 @@ class ForewriteError(Exception):
     """Its message is one line that names the cause, and is shown with no traceback."""
 
 
+class WriteError(ForewriteError):
+    """A file's folder is full, missing or read-only, or the file is in use."""
+
+
 class ModelError(ForewriteError):
     """A model is missing, damaged, foreign or newer than this release."""
 

@@ -19,8 +19,7 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from forewrite_models.atomic_file import draft_of, remove_drafts
-from forewrite_models.errors import ForewriteError
-from forewrite_models.ngrams.writer import WriteError
+from forewrite_models.errors import ForewriteError, WriteError
 
 KEPT_DAYS = 7
 _PREFIX = "forewrite-work-"

@@ -12,16 +12,12 @@ import numpy as np
 
 from forewrite_models.arrays import Ints
 from forewrite_models.atomic_file import draft_of
-from forewrite_models.errors import ForewriteError
+from forewrite_models.errors import ForewriteError, WriteError
 from forewrite_models.ngrams import schema
 from forewrite_models.ngrams.counting import Counts, Level, run_starts, sort_pairs
 from forewrite_models.ngrams.vocabulary import Vocabulary
 
 _ROWS_A_STATEMENT = 200
-
-
-class WriteError(ForewriteError):
-    """The model's folder is full, missing or read-only."""
 
 
 @dataclass(frozen=True)
@@ -130,8 +126,6 @@ class ModelWriter:
 
     def finish(self, unigrams: Level, spectra: Ints, build: Mapping[str, object]) -> None:
         """`build` says how the model was made, in anything that JSON can hold."""
-        import sqlite_utils  # slow to import, and of no use to workers that only pack rows
-
         zero = np.zeros(1, np.int64)
         entries = (unigrams.first, unigrams.count, unigrams.adjusted)
         self._insert(0, _paginate(zero, zero, zero, entries, self._words), 0, 0)
@@ -143,11 +137,12 @@ class ModelWriter:
             "spectra": spectra.tolist(),
             "build": dict(build),
         }
-        database = sqlite_utils.Database(self._connection, execute_plugins=False)
-        database.table("info").insert_all(
-            {"key": key, "value": json.dumps(value)} for key, value in info.items()
+        database = self._connection
+        rows = [(key, json.dumps(value)) for key, value in info.items()]
+        database.executemany("INSERT INTO info VALUES (?, ?)", rows)
+        database.execute(
+            f'CREATE VIEW "ngrams" AS {schema.ngrams_view(len(self.ngrams), self._words)}'
         )
-        database.create_view("ngrams", schema.ngrams_view(len(self.ngrams), self._words))
         database.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
         database.execute(f"PRAGMA user_version = {schema.FORMAT_VERSION}")
         self._connection.commit()

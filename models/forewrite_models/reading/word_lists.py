@@ -11,8 +11,8 @@ from forewrite_models.text.tokens import is_one_word, normalise
 _WORD_COLUMNS = ("word", "words", "term", "token", "lemma", "stopword")
 _DELIMITERS = "\t;,"
 _HEADER_WITHIN = 10
-# Snowball's lists comment with a bar that follows a space, or starts the line.
-_COMMENT = re.compile(r"(?:#|(?<!\S)\|).*")
+# Snowball's lists comment with a bar.
+_COMMENT = re.compile(r"(?<!\S)[#|].*")
 _SEPARATORS = re.compile(r"[,;\t]")
 _NUMBER = re.compile(r"[-+(]?[\d.,]*\d(?:[eE][-+]?\d+)?[.%)]?")
 _AFFIX_FLAGS = re.compile(r"([^\s/]+)/\S+(?:\s+\w\w:.*)?")
