@@ -5,8 +5,8 @@ import pytest
 from forewrite_models.ngrams.reader import SHIPPED_MODEL, Model
 from forewrite_models.text.profanity import default_profanity
 from tests.models.writer import Writer
-from training.english.packages import pinned_packages
-from training.english.people import LEFT_OUT
+from training.packages.pins import pinned_packages
+from training.text.people import LEFT_OUT
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +26,7 @@ def test_it_holds_no_profanity_and_no_stand_in():
 def test_every_pinned_package_is_credited_with_its_notices():
     credits = SHIPPED_MODEL.with_name("CREDITS.md").read_text(encoding="utf-8")
     notices = gzip.decompress(SHIPPED_MODEL.with_name("NOTICES.txt.gz").read_bytes())
-    for package in pinned_packages():
+    for package in pinned_packages().values():
         assert f"`{package.name}` | {package.registry} | {package.version} |" in credits
         assert f"==== {package.name} {package.version} ====".encode() in notices
 

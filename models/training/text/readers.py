@@ -4,8 +4,10 @@ import gzip
 import html
 import json
 import re
+import struct
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
+from itertools import pairwise
 from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser
@@ -15,6 +17,9 @@ from forewrite_models.text.tokens import OPAQUE
 
 _NOT_PROSE = "pre,script,style,nav,footer,sup,.headerlink,.sphinxsidebar,.field-list,.footer"
 _CODE = "code,tt,kbd,samp,var,cmd,file,sys,math,.math,.pre,.code"
+# What a program shows on its screen has capitals that prose would not give it.
+_LABELS = "gui,key,.guilabel,.guimenu,.guimenuitem,.guibutton,span.emph,.menuitem,.keycode,.literal"
+_BLANK_TO_FILL = re.compile(r"\$\d|%(?:\d\$)?[\d.]*[a-z]|\{\w*\}|<\w+>")
 _COMMENT = re.compile(r"(?:^[ \t]*//.*\n)+|/\*.*?(?:\n.*?)*?\*/", re.MULTILINE)
 _COMMENT_EDGE = re.compile(r"^[ \t]*(?://+!?|/\*+!?|\*+(?!/))|\*+/$", re.MULTILINE)
 _QUOTED_CODE = re.compile(r"``?[^`\n]+``?|\|[\w.>*-]+\||\b[\w:.]+\(\)|@[ac] \S+|#[a-z_]\w+")
@@ -26,10 +31,17 @@ _MAN_CODE = re.compile(
 
 
 def paragraphs(path: Path) -> Iterator[str]:
+    data = contents(path)
+    if messages := _CATALOGUES.get(path.suffix):
+        texts = (message.decode(errors="replace") for message in messages(data))
+        return (line for text in texts for line in _BLANK_TO_FILL.sub(OPAQUE, text).splitlines())
+    read = next(read for pattern, read in _READERS if fnmatch(path.as_posix(), pattern))
+    return read(data.decode(errors="replace"))
+
+
+def contents(path: Path) -> bytes:
     data = path.read_bytes()
-    text = (gzip.decompress(data) if path.suffix == ".gz" else data).decode(errors="replace")
-    name = path.as_posix()
-    return next(read for pattern, read in _READERS if fnmatch(name, pattern))(text)
+    return gzip.decompress(data) if path.suffix == ".gz" else data
 
 
 def detokenise(text: str) -> str:
@@ -42,7 +54,7 @@ def _html(text: str) -> Iterator[str]:
     page = LexborHTMLParser(text)
     for node in reversed(page.css(_NOT_PROSE)):
         node.decompose()
-    for node in reversed(page.css(_CODE)):
+    for node in reversed(page.css(f"{_CODE},{_LABELS}")):
         node.replace_with(OPAQUE)
     for node in page.css("p, li:not(:has(p, li)), dd:not(:has(p, dd)), div.para"):
         yield node.text()
@@ -107,12 +119,32 @@ def _wordnet(text: str) -> Iterator[str]:
         yield example[0].upper() + example[1:] + "." * example[-1].isalpha()
 
 
+def _glosses(text: str) -> Iterator[str]:
+    return (gloss for line in text.splitlines() for gloss in line.partition("\t")[2].split(" | "))
+
+
+def _gettext_messages(data: bytes) -> Iterator[bytes]:
+    """The translations in a little-endian catalogue; of plural forms, the first."""
+    count, _, table = struct.unpack_from("<3I", data, 8)
+    for size, start in struct.iter_unpack("<2I", data[table : table + 8 * count]):
+        yield data[start : start + size].partition(b"\0")[0]
+
+
+def _chromium_messages(data: bytes) -> Iterator[bytes]:
+    """The resources of a version 5 pack. Its index has one closing row."""
+    [count] = struct.unpack_from("<H", data, 8)
+    starts = (start for _, start in struct.iter_unpack("<HI", data[12 : 18 + 6 * count]))
+    return (data[start:end] for start, end in pairwise(starts))
+
+
+_CATALOGUES = {".mo": _gettext_messages, ".pak": _chromium_messages}
 _READERS: list[tuple[str, Callable[[str], Iterator[str]]]] = [
     ("*/framenet_v17/*", _framenet),
     ("*/masc_tagged/*", _tagged),
     ("*/movie_reviews/*", _lower_cased),
     ("*/wordnet/data.*", _wordnet),
     ("*/chitchat_dataset/*", _chat),
+    ("*/glosses.txt.gz", _glosses),
     ("*/man/man?/*", _manual_page),
     ("*.json", _json_strings("extract", "steps", "text", "description", "dynamic_line")),
     ("*.html", _html),

@@ -9,6 +9,10 @@ LEFT_OUT = "Leftoutname"
 _MONTHS = {"April", "May", "June", "August"}
 _CAPITALISED = re.compile(r"[A-Z][a-z]+\b(?:\.? [A-Z][\w'’-]*)*")
 _TITLES = {"Mr", "Mrs", "Ms", "Miss", "Dr", "Dear"}
+_TITLED = re.compile(
+    r"\b((?:Mrs?|Ms|Miss|Dr|President|Senator|Governor|Minister|Judge|Lord|Sir)\.? )"
+    r"(?!I\b)[A-Z][\w'’-]*"
+)
 _ADDRESS = re.compile(
     r"\d+ (?:[A-Z\d][\w.]* ){1,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive|Blvd|Boulevard)\b"
 )
@@ -31,3 +35,8 @@ def without_people(text: str, given_names: Set[str], common_words: Set[str]) -> 
         return run[0]
 
     return _CAPITALISED.sub(replace, _ADDRESS.sub(LEFT_OUT, text))
+
+
+def without_titled_names(text: str) -> str:
+    """Even a public name dates, and may be a word that is usually in lower case: `Mr Bush`."""
+    return _TITLED.sub(rf"\1{LEFT_OUT}", text)

@@ -6,11 +6,12 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .packages import Package
+from training.packages.pins import Package
 
 
-def fetch(package: Package, root: Path) -> None:
-    """Afterwards `root` holds the package's files. One that exists is taken to be complete."""
+def fetch(package: Package, work: Path) -> None:
+    """A package whose folder exists is taken to be complete."""
+    root = package.root(work)
     if root.exists():
         return
     root.parent.mkdir(parents=True, exist_ok=True)
@@ -21,8 +22,9 @@ def fetch(package: Package, root: Path) -> None:
 
 
 def _run(folder: Path, *command: str | Path) -> None:
-    if subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL).returncode:
-        raise SystemExit(f"failed: {' '.join(map(str, command))}")
+    finished = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if finished.returncode:
+        raise SystemExit(f"{finished.stderr}failed: {' '.join(map(str, command))}")
 
 
 def _debian(package: Package, folder: Path, root: Path) -> None:

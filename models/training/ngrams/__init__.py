@@ -1,0 +1,1 @@
+"""From text and estimates to the counts of one model."""

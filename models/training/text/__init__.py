@@ -1,0 +1,1 @@
+"""From the packages' files to running text that is fit to count."""

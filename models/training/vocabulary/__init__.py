@@ -1,0 +1,1 @@
+"""Which words a model may suggest, and how each is written."""
