@@ -8,7 +8,7 @@ from typing import Any
 from training.packages.pins import Patterns
 
 _HERE = Path(__file__).parent
-LANGUAGES = sorted((path.stem for path in _HERE.glob("??.toml")), key=lambda c: (c != "en", c))
+LANGUAGES = sorted((path.stem for path in _HERE.glob("??.toml")), key=lambda c: (c == "en", c))
 
 
 @dataclass(frozen=True)
