@@ -104,24 +104,40 @@ class Pipeline:
         writer.finish(*shard_counts.append_shards(writer, counted, plan, words, min_counts), build)
         return writer.ngrams
 
+    def sample(self, blocks: Sequence[Path], vocabulary: Path) -> list[Path]:
+        """For each block, its forms' word ids and a sample of its contexts."""
+        tasks = [self.work.task(shards.sample_contexts, block, vocabulary) for block in blocks]
+        return list(self.workers.run("Planning", tasks))
+
+    def shard(
+        self,
+        blocks: Sequence[Path],
+        samples: Sequence[Path],
+        vocabulary: Path,
+        order: int,
+        shard_size: int,
+        batch_starts: Sequence[int] = (),
+    ) -> tuple[shards.Plan, Path]:
+        """The plan, and the list of the files that hold the blocks' positions by shard."""
+        work, boundary = self.work, Words(vocabulary).boundary
+        planning = work.task(shards.plan_shards, store_list(samples, work), vocabulary, shard_size)
+        plan = self.workers.run_here(planning)
+        tasks, before = [], 0
+        for group in shards.grouped(blocks, samples, self.budget.spread_size):
+            starts = [start - before for start in batch_starts]
+            tasks.append(work.task(shards.spread, group, plan, boundary, order, starts))
+            before += sum(EncodedBlock(block).tally().tokens for block, _ in group)
+        return shards.Plan.load(plan), store_list(list(self.workers.run("Sharding", tasks)), work)
+
     def _count_shards(
         self, blocks: Sequence[Path], vocabulary: Path, min_counts: tuple[int, ...]
     ) -> tuple[shards.Plan, Iterator[Path]]:
-        work, workers, words = self.work, self.workers, Words(vocabulary)
+        work, workers = self.work, self.workers
         if len(min_counts) == 1:
-            return shards.Plan(words.count, np.zeros(0, np.int64)), iter(())
-        tasks = [work.task(shards.sample_contexts, block, vocabulary) for block in blocks]
-        samples = list(workers.run("Planning", tasks))
-        size = self.budget.shard_size(min_counts)
-        planned = workers.run_here(
-            work.task(shards.plan_shards, store_list(samples, work), vocabulary, size)
-        )
-        tasks = [
-            work.task(shards.spread, group, planned, words.boundary, len(min_counts))
-            for group in shards.grouped(blocks, samples, self.budget.spread_size)
-        ]
-        spreads = store_list(list(workers.run("Sharding", tasks)), work)
-        plan, limit = shards.Plan.load(planned), self.budget.max_positions(min_counts)
+            return shards.Plan(Words(vocabulary).count, np.zeros(0, np.int64)), iter(())
+        size, limit = self.budget.shard_size(min_counts), self.budget.max_positions(min_counts)
+        samples = self.sample(blocks, vocabulary)
+        plan, spreads = self.shard(blocks, samples, vocabulary, len(min_counts), size)
         tasks = [
             work.task(shard_counts.count, spreads, shard, is_part, vocabulary, min_counts, limit)
             for shard, is_part in enumerate(plan.is_part.tolist())

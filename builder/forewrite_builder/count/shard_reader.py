@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from forewrite_builder.count.shards import word_columns
 from forewrite_builder.count.word_numbering import Words, listed
 from forewrite_builder.tasks.array_files import ArrayFile
 from forewrite_builder.tasks.work import Interrupted
@@ -22,14 +23,10 @@ def read_shard(
 
     There is one portion, unless the shard is a pair of words as common as `of the`.
     """
-    slices = []
-    for file in map(ArrayFile, listed(spreads)):
-        start, stop = file.read("edges", shard, shard + 2).tolist()
-        if start < stop:
-            slices.append((file, start, stop))
+    slices = _slices(spreads, shard)
     total = sum(stop - start for _, start, stop in slices)
     if total <= max_positions:
-        yield _columns(slices, total, order), None
+        yield _columns(slices, word_columns(order)), None
         return
     step = max_positions // 4 + 1
     pieces = [
@@ -46,21 +43,33 @@ def read_shard(
         yield _distinct(pieces, range(first, last), order, words, max_positions)
 
 
-def _columns(slices: Sequence[_Slice], total: int, order: int) -> list[Ints]:
-    columns = np.empty((order, total), np.int32)
+def read_columns(spreads: Path, shard: int, names: Sequence[str]) -> list[Ints]:
+    """All of a shard, whatever its size."""
+    return _columns(_slices(spreads, shard), names)
+
+
+def _slices(spreads: Path, shard: int) -> list[_Slice]:
+    files = [ArrayFile(path) for path in listed(spreads)]
+    spans = (file.read("edges", shard, shard + 2).tolist() for file in files)
+    return [(file, start, stop) for file, (start, stop) in zip(files, spans, strict=True)]
+
+
+def _columns(slices: Sequence[_Slice], names: Sequence[str]) -> list[Ints]:
+    total = sum(stop - start for _, start, stop in slices)
+    columns = [np.empty(total, slices[0][0].dtype(name)) for name in names]
     filled = 0
     for file, start, stop in slices:
-        for back in range(order):
-            file.read_into(columns[back, filled : filled + stop - start], f"back{back}", start)
+        for column, name in zip(columns, names, strict=True):
+            file.read_into(column[filled : filled + stop - start], name, start)
         filled += stop - start
-    return list(columns)
+    return columns
 
 
 def _distinct(
     pieces: Sequence[_Slice], last_words: range, order: int, words: Words, max_positions: int
 ) -> tuple[list[Ints], Ints]:
     """The positions of some last words, with identical ones held once."""
-    names = [f"back{back}" for back in range(order)]
+    names = word_columns(order)
     tables: list[pa.Table] = []
     for number, (file, start, stop) in enumerate(pieces, start=1):
         last = file.read(names[0], start, stop)

@@ -18,6 +18,7 @@ from forewrite_models.arrays import Bools, Ints
 Group = list[tuple[Path, Path]]  # encoded blocks, each with the result of `sample_contexts`
 _ENOUGH_GROUPS = 64
 _SMALL_GROUP = 1_000_000
+BATCH = "batch"
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,25 @@ def grouped(blocks: Sequence[Path], samples: Sequence[Path], max_positions: int)
     return groups
 
 
-def spread(output: Path, group: Group, plan: Path, boundary: int, order: int) -> None:
-    """Task: for each position of some blocks, its word and those before, grouped by shard."""
+def word_columns(order: int) -> list[str]:
+    """The names of a spread's columns: a position's word, and then those before it."""
+    return [f"back{back}" for back in range(order)]
+
+
+def batches_between(starts: Sequence[int], positions: int) -> Ints:
+    """Each position's batch, from where the batches start. They may reach beyond the positions."""
+    sizes = np.diff(np.clip(starts, 0, positions), append=positions)
+    return np.repeat(np.arange(len(starts), dtype=np.uint16), sizes)
+
+
+def spread(
+    output: Path, group: Group, plan: Path, boundary: int, order: int, batch_starts: list[int]
+) -> None:
+    """Task: for each position of some blocks, its word and those before, grouped by shard.
+
+    With `batch_starts`, for a report, each also has its batch, and goes by its own word and the
+    one before. All uses of a bigram then lie in one shard, though those of a context do not.
+    """
     layout = Plan.load(plan)
     streams = (
         ArrayFile(sample).read("ids").take(EncodedBlock(block).stream()[1:])
@@ -113,10 +131,14 @@ def spread(output: Path, group: Group, plan: Path, boundary: int, order: int) ->
     # The padding is never read as a word: an n-gram stops growing at the first boundary.
     padded = np.concatenate([np.full(order + 1, boundary, np.int32), *streams])
     columns = [padded[order + 1 - back : len(padded) - back] for back in range(max(3, order))]
-    shards = layout.shards_of(columns[1], columns[2])
+    shards = layout.shards_of(*(columns[:2] if batch_starts else columns[1:3]))
     positions = np.argsort(shards, kind="stable")
     edges = np.searchsorted(
         shards.take(positions), np.arange(len(layout.starts) + 1, dtype=shards.dtype)
     )
-    by_shard = {f"back{back}": columns[back].take(positions) for back in range(order)}
-    save_arrays(output, edges=edges, **by_shard)
+    named = dict(zip(word_columns(order), columns, strict=False))
+    if batch_starts:
+        named[BATCH] = batches_between(batch_starts, len(positions))
+    save_arrays(
+        output, None, edges=edges, **{name: each.take(positions) for name, each in named.items()}
+    )

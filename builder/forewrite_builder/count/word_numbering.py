@@ -29,6 +29,7 @@ class Words(ArrayFile):
         self.count = self.size("counts")
         self.boundary: int = self.facts["boundary"]
         self.unknown: int = self.facts["unknown"]
+        self.first_word: int = self.facts["first_word"]  # lower ids are marks and placeholders
 
     def vocabulary(self, start: int = 0, stop: int | None = None) -> Vocabulary:
         words, forms = (self.strings(name, start, stop).to_pylist() for name in ("words", "forms"))
@@ -121,6 +122,7 @@ def number_words(output: Path, shares: Path, max_words: int | None) -> None:
         {
             "boundary": pc.index(words, BOUNDARY).as_py(),
             "unknown": pc.index(words, UNKNOWN).as_py(),
+            "first_word": pc.sum(pc.less(words, FIRST_WORD)).as_py(),
             "has_words": words[-1].as_py() >= FIRST_WORD,
         },
         counts=counts[is_kept],

@@ -9,8 +9,9 @@ import numpy as np
 from rich.cells import cell_len
 
 WIDTH, HEIGHT = 520, 300
-LEFT, RIGHT, TOP, BOTTOM = 48, WIDTH - 16, 26, HEIGHT - 44
-CLOUD_WIDTH, CLOUD_HEIGHT = 1040, 360
+LEFT, RIGHT, TOP, BOTTOM = 54, WIDTH - 20, 32, HEIGHT - 50
+WIDE_CLOUD, NARROW_CLOUD = (1040, 360), (400, 440)  # the second is for a phone
+MOST_LINES = 5  # that colours tell apart
 
 _LARGEST_TYPE, _SMALLEST_TYPE = 62, 14
 _NARROW_LETTERS, _WIDE_LETTERS = "fijlrtI'.", "mwMW"
@@ -23,11 +24,18 @@ class Axis:
     most: float
     start: float
     end: float
-    is_log: bool = False  # from 1; a linear axis starts at 0
+    is_log: bool = False  # a linear axis starts at 0
+    least: float = 1  # a logarithmic one at the power of ten below this
+
+    @property
+    def _powers(self) -> tuple[int, float]:
+        first = int(math.log10(max(self.least, 1)))
+        return first, max(math.log10(max(self.most, 1)), first + 1)
 
     def __call__(self, value: float) -> float:
         if self.is_log:
-            share = math.log(max(value, 1)) / math.log(max(self.most, 10))
+            first, last = self._powers
+            share = (math.log10(max(value, 1)) - first) / (last - first)
         else:
             share = value / max(self.most, 1)
         return round(self.start + share * (self.end - self.start), 1)
@@ -35,18 +43,19 @@ class Axis:
     @property
     def ticks(self) -> list[int]:
         if self.is_log:
-            return [10**power for power in range(int(math.log10(max(self.most, 10))) + 1)]
+            first, last = self._powers
+            return [10**power for power in range(first, int(last) + 1)]
         steps = (step * 10**power for power in range(15) for step in (1, 2, 5))
         step = next(step for step in steps if self.most <= 6 * step)
         return list(range(0, int(self.most) + 1, step))
 
 
-def across(most: float, is_log: bool = False) -> Axis:
-    return Axis(most, LEFT, RIGHT, is_log)
+def across(most: float, is_log: bool = False, least: float = 1) -> Axis:
+    return Axis(most, LEFT, RIGHT, is_log, least)
 
 
-def upward(most: float, is_log: bool = False) -> Axis:
-    return Axis(most, BOTTOM, TOP, is_log)
+def upward(most: float, is_log: bool = False, least: float = 1) -> Axis:
+    return Axis(most, BOTTOM, TOP, is_log, least)
 
 
 def points(x: Axis, y: Axis, xs: Sequence[float], ys: Sequence[float]) -> str:
@@ -63,19 +72,20 @@ class PlacedWord(NamedTuple):
     width: float  # it is drawn to this width, so that no font makes words overlap
 
 
-def cloud(words: Sequence[tuple[str, int]]) -> list[PlacedWord]:
+def cloud(words: Sequence[tuple[str, int]], room: tuple[int, int]) -> list[PlacedWord]:
     """Each word, commonest first, at the first free place on a spiral from the middle."""
+    room_width, room_height = room
     turn = np.linspace(0, 1, 4000)
     radius, angle = np.sqrt(turn), np.sqrt(turn) * 2 * np.pi * 26
-    xs, ys = CLOUD_WIDTH / 2 * radius * np.cos(angle), CLOUD_HEIGHT / 2 * radius * np.sin(angle)
+    xs, ys = room_width / 2 * radius * np.cos(angle), room_height / 2 * radius * np.sin(angle)
     placed: list[PlacedWord] = []
     for text, uses in words:
         least, most = math.sqrt(words[-1][1]), math.sqrt(words[0][1])
         share = (math.sqrt(uses) - least) / (most - least) if most > least else 0.3
         size = _SMALLEST_TYPE + share * (_LARGEST_TYPE - _SMALLEST_TYPE)
-        size = min(size, 0.6 * CLOUD_WIDTH / _ems(text))
+        size = min(size, 0.6 * room_width / _ems(text))
         width = size * _ems(text)
-        free = (2 * abs(xs) + width < CLOUD_WIDTH) & (2 * abs(ys) + size < CLOUD_HEIGHT)
+        free = (2 * abs(xs) + width < room_width) & (2 * abs(ys) + size < room_height)
         for other in placed:
             is_beside = 2 * abs(xs - other.x) > width + other.width + 18
             free &= is_beside | (2 * abs(ys - other.y) > 1.06 * (size + other.size))

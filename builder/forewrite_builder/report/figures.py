@@ -9,7 +9,7 @@ import numpy as np
 from forewrite_builder.encode.token_stream import EncodedBlock
 from forewrite_builder.operations.sizes import ENTRY_BYTES, ROW_BYTES, empty_bytes, word_bytes
 from forewrite_builder.pipeline import CleanedSource
-from forewrite_builder.report.census import CONTENT, MOST_COUNTED, STOPWORD, SYMBOL, TOP
+from forewrite_builder.report.census import MOST_COUNTED
 from forewrite_builder.report.gathering import Census, View
 from forewrite_models.arrays import Floats, Ints
 from forewrite_models.ngrams.smoothing import best_ids
@@ -35,7 +35,7 @@ def report_figures(texts: Sequence[CleanedSource], census: Census) -> dict[str, 
     for figures, text in zip(sources, texts, strict=True):
         figures["cleaning"] = text.source.cleaning.described()
     return {
-        "stopwords": "english" if census.is_english else "commonest",
+        "stopwords": total["stopwords"],
         "sources": sources,
         "total": total,
     }
@@ -46,6 +46,7 @@ def _text_figures(texts: Sequence[CleanedSource]) -> dict[str, Any]:
     lengths = np.concatenate([block.line_lengths() for block in blocks])
     return {
         "files": sum(text.reading.files for text in texts),
+        "secret_passages": sum(text.tally.secrets for text in texts),
         "files_skipped": sum(len(text.reading.skipped) for text in texts),
         "bytes": sum(text.reading.size for text in texts),
         "lines": sum(text.tally.lines for text in texts),
@@ -69,7 +70,7 @@ def _line_lengths(lengths: Ints) -> dict[str, Any]:
 
 
 def _count_figures(view: View, census: Census, word_sizes: Floats) -> dict[str, Any]:
-    uses = view.uses * (census.kinds > SYMBOL)
+    uses = view.uses
     ranked = np.sort(uses[uses > 0])[::-1]
     covered = np.cumsum(ranked)
     total = int(ranked.sum())
@@ -78,6 +79,7 @@ def _count_figures(view: View, census: Census, word_sizes: Floats) -> dict[str, 
     ranks = np.unique(np.geomspace(1, max(1, len(ranked)), _CURVE_POINTS).round().astype(int))
     ranks = ranks[ranks <= len(ranked)]
     return {
+        "stopwords": view.stopwords.kind,
         "words_counted": total,
         "distinct_words": len(ranked),
         "coverage": {
@@ -89,9 +91,7 @@ def _count_figures(view: View, census: Census, word_sizes: Floats) -> dict[str, 
             "count": ranked[ranks - 1].tolist(),
             "covered": (100 * covered[ranks - 1] / max(1, total)).round(2).tolist(),
         },
-        "cloud": _top_words(
-            uses * (census.kinds == CONTENT), census.vocabulary.forms, _CLOUD_WORDS
-        ),
+        "cloud": _top_words(_without_stopwords(view), census.vocabulary.forms, _CLOUD_WORDS),
         "orders": [
             {
                 "n": n,
@@ -100,8 +100,8 @@ def _count_figures(view: View, census: Census, word_sizes: Floats) -> dict[str, 
                 "singletons": int(counts[1]),
                 "singleton_share": round(100 * int(counts[1]) / max(1, int(counts.sum())), 2),
                 "frequency_of_frequencies": counts[1:-1].tolist(),
-                "top": _top(view, census, n, STOPWORD),
-                "top_without_stopwords": _top(view, census, n, CONTENT),
+                "top": _top(view, census, n, is_without=False),
+                "top_without_stopwords": _top(view, census, n, is_without=True),
             }
             for n, counts in enumerate(having, start=1)
         ],
@@ -113,11 +113,17 @@ def _count_figures(view: View, census: Census, word_sizes: Floats) -> dict[str, 
     }
 
 
-def _top(view: View, census: Census, n: int, kind: int) -> list[tuple[str, int]]:
+def _top(view: View, census: Census, n: int, is_without: bool) -> list[tuple[str, int]]:
     words = census.vocabulary.words
     if n == 1:
-        return _top_words(view.uses * (census.kinds >= kind), words, TOP)
-    return [(" ".join(words[i] for i in ids), uses) for uses, ids in view.tops.get((n, kind), [])]
+        return _top_words(_without_stopwords(view) if is_without else view.uses, words, census.top)
+    return [(" ".join(words[i] for i in ids), uses) for uses, ids in view.tops[n, is_without]]
+
+
+def _without_stopwords(view: View) -> Ints:
+    uses = view.uses.copy()
+    uses[view.stopwords.ids] = 0
+    return uses
 
 
 def _top_words(uses: Ints, words: Sequence[str], most: int) -> list[tuple[str, int]]:

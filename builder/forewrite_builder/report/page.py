@@ -7,7 +7,7 @@ import jinja2
 from rich.filesize import decimal
 
 from forewrite_builder.report import charts
-from forewrite_builder.report.stopwords import COMMONEST
+from forewrite_builder.report.own_stopwords import COMMONEST
 from forewrite_builder.wording import amount
 
 

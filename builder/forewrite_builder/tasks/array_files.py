@@ -45,6 +45,9 @@ class ArrayFile:
     def size(self, name: str) -> int:
         return int(self._layout[name][2])
 
+    def dtype(self, name: str) -> str:
+        return str(self._layout[name][0])
+
     def read(self, name: str, start: int = 0, stop: int | None = None) -> NDArray[Any]:
         dtype, _, size = self._layout[name]
         array = np.empty((size if stop is None else stop) - start, dtype)
@@ -52,6 +55,8 @@ class ArrayFile:
         return array
 
     def read_into(self, array: NDArray[Any], name: str, start: int) -> None:
+        if not array.size:
+            return
         with self._path.open("rb") as file:
             file.seek(self._start + self._layout[name][1] + int(start) * array.itemsize)
             if file.readinto(array.data) != array.nbytes:

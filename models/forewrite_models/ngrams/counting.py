@@ -8,7 +8,7 @@ and their left extensions) then lies in one shard, so shards need nothing from e
 """
 
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -31,6 +31,16 @@ class Level:
 
     def __len__(self) -> int:
         return len(self.count)
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """Where the n-grams of one order end, by n-gram and then in the text's order."""
+
+    level: Level
+    positions: Ints
+    rows: Ints  # by occurrence
+    exists: Bools  # by position: some n-gram of this order ends there. The next order changes it.
 
 
 @dataclass(frozen=True)
@@ -106,19 +116,10 @@ def count_shard(
     spectra = np.zeros((order - 1, 2, COMMON_COUNT + 1), np.int64)
     levels: list[Level] = []
     repeats = []
-    exists = columns[0] != unknown  # by position: an n-gram of the present order ends there
-    positions: Ints = np.flatnonzero(exists)
-    rows = columns[0][positions]
-    for back in range(1, order):
-        if back > 1:
-            exists &= columns[back - 1] != boundary
-        exists &= columns[back] != unknown
-        is_growing = exists.take(positions)
-        # What occurs once has only extensions that occur once, so it need not be followed.
-        threshold = min(2, *min_counts[back:])
-        level, positions, rows = _extend_left(
-            positions[is_growing], rows[is_growing], columns[back], words, threshold, copies
-        )
+    for back, found in enumerate(
+        grow_levels(columns, min_counts, words, boundary, unknown, copies), 1
+    ):
+        level, exists = found.level, found.exists
         below = len(levels[-1]) if levels else words
         repeats.append(np.bincount(level.suffix, level.count - 1, below).astype(np.int64))
         total = np.count_nonzero(exists) if copies is None else copies[exists].sum()
@@ -131,6 +132,31 @@ def count_shard(
     kept = [level.count >= least for level, least in zip(levels, min_counts[1:], strict=True)]
     word_repeats = repeats[0] if repeats else np.zeros(words, np.int64)
     return Shard(select_rows(levels, kept), word_repeats, spectra)
+
+
+def grow_levels(
+    columns: Sequence[Ints],
+    min_counts: Sequence[int],
+    words: int,
+    boundary: int,
+    unknown: int,
+    copies: Ints | None = None,
+) -> Iterator[Occurrences]:
+    """Bigrams and up, each order from the one below. N-grams that occur once may be missing."""
+    exists = columns[0] != unknown
+    positions: Ints = np.flatnonzero(exists)
+    rows = columns[0][positions]
+    for back in range(1, len(min_counts)):
+        if back > 1:
+            exists &= columns[back - 1] != boundary
+        exists &= columns[back] != unknown
+        is_growing = exists.take(positions)
+        # What occurs once has only extensions that occur once, so it need not be followed.
+        threshold = min(2, *min_counts[back:])
+        level, positions, rows = _extend_left(
+            positions[is_growing], rows[is_growing], columns[back], words, threshold, copies
+        )
+        yield Occurrences(level, positions, rows, exists)
 
 
 def _extend_left(

@@ -109,6 +109,23 @@ def test_stopwords_are_english_ones_or_else_the_commonest(report):
     assert "и" not in dict(found["total"]["cloud"])
 
 
+def test_each_source_has_its_own_stopwords(report):
+    german = " ".join(f"der w{a}{b}" for a in "abcdefgh" for b in "abcde") + "\n"
+    finnish = "\n".join(f"on s{letter} ei k{letter}" for letter in "abcdefghijkl")
+    found = report({"de": german * 9, "fi": finnish, "en": "the kite is on it"})
+    assert [source["stopwords"] for source in found["sources"]] == [*["commonest"] * 2, "english"]
+    for view in (found["sources"][1], found["total"]):
+        assert "sa" in dict(view["cloud"])
+        assert not {"on", "ei", "der"} & set(dict(view["cloud"]))
+        assert not [pair for pair, _ in view["orders"][1]["top_without_stopwords"] if "ei" in pair]
+    assert "The sources side by side" in Page().text
+
+
+def test_top_lists_as_many_as_are_asked_for(report):
+    [source] = report({"a": TEXTS["first"]}, "--top", 40)["sources"]
+    assert [len(order["top"]) for order in source["orders"][1:]] == [40] * 4
+
+
 def test_it_shows_what_each_cleaning_step_removed(report):
     text = "red kite\nred kite\nno\noh shit, the fox\n"
     total = report({"a": text}, "--drop-duplicates", "--line-length", "3:")["total"]
@@ -135,10 +152,12 @@ def test_the_least_of_corpora_has_a_page(report, texts, order):
     assert "What cleaning removed" in Page().text
 
 
-def test_words_of_the_cloud_do_not_overlap_or_leave_it():
-    words = charts.cloud([("w" * (1 + rank * 7 % 48), 9000 // rank) for rank in range(1, 81)])
+@pytest.mark.parametrize("room", [charts.WIDE_CLOUD, charts.NARROW_CLOUD])
+def test_words_of_the_cloud_do_not_overlap_or_leave_it(room):
+    counted = [("w" * (1 + rank * 7 % 48), 9000 // rank) for rank in range(1, 81)]
+    words = charts.cloud(counted, room)
     assert len(words) > 20
-    assert all(2 * abs(word.x) + word.width < charts.CLOUD_WIDTH + 1 for word in words)
+    assert all(2 * abs(word.x) + word.width < room[0] + 1 for word in words)
     for a, b in itertools.combinations(words, 2):
         assert 2 * abs(a.x - b.x) > a.width + b.width or 2 * abs(a.y - b.y) > a.size + b.size
 

@@ -56,6 +56,11 @@ def _word_limit(value: str | None, default: int) -> int | None:
     help="Type a random sample of so many words of each longer source; 0 types nothing."
     f"  [default: {TYPED_WORDS}; {TYPED_WORDS_WITH_NEURAL} with --neural]",
 )
+@click.option(
+    "--ghost/--no-ghost",
+    default=None,
+    help="Type it again with ghost text.  [default: for a TEXT, not for held-out lines]",
+)
 @click.option("--revise", is_flag=True, help="Also score ghost text in gaps of the finished text.")
 @click.option("--neural", is_flag=True, help="Also measure each with the neural model.")
 @click.option(
@@ -74,6 +79,7 @@ def command(
     methods: tuple[str, ...],
     mix: bool,
     words: str | None,
+    ghost: bool | None,
     revise: bool,
     neural: bool,
     neural_path: Path | None,
@@ -131,6 +137,11 @@ def command(
         contenders += [replace(c, name=f"{c.name}+neural", neural=neural_path) for c in contenders]
     resources = options.settings_from(Resources, given)
     with terminal_progress() as progress, open_pipeline(resources, progress=progress) as pipeline:
-        ways = ("menu", "ghost", "revising") if revise else ("menu", "ghost")
+        is_typed = {
+            "menu": True,
+            "ghost": bool(paths) if ghost is None else ghost,
+            "revising": revise,
+        }
+        ways = tuple(way for way, is_wanted in is_typed.items() if is_wanted)
         rows = evaluate(pipeline, contenders, texts, Sampling(limit, seed, ways))
     click.echo(json.dumps(rows, indent=2) if as_json else "\n".join(tables(rows, seed)))

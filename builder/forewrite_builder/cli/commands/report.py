@@ -31,10 +31,18 @@ Examples:
     is_flag=True,
     help="Print the figures as JSON, or write them to an output that ends in .json.",
 )
+@click.option(
+    "--top",
+    type=click.IntRange(1, 10_000),
+    default=15,
+    show_default=True,
+    metavar="N",
+    help="How many of the commonest n-grams of each order to list.",
+)
 @options.input_options
 @options.cleaning_options
 @options.resource_options
-def command(output: Path | None, as_json: bool, **given: Any) -> None:
+def command(output: Path | None, as_json: bool, top: int, **given: Any) -> None:
     """Describe a corpus on one self-contained page, for each INPUT and in total.
 
     It reads and cleans exactly as build does, so the page shows what a model would be made of.
@@ -60,7 +68,7 @@ def command(output: Path | None, as_json: bool, **given: Any) -> None:
     resources = options.settings_from(Resources, given)
     with terminal_progress() as progress, open_pipeline(resources, progress=progress) as pipeline:
         texts = pipeline.clean(recipe.sources)
-        figures = report_figures(texts, take_census(pipeline, texts, recipe.counting.order))
+        figures = report_figures(texts, take_census(pipeline, texts, recipe.counting.order, top))
 
     as_text = json.dumps(figures) + "\n"
     holds_json = output is not None and (
