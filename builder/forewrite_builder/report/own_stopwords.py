@@ -30,7 +30,10 @@ def find_stopwords(words: Sequence[str], uses: Ints) -> Stopwords:
     """English function words or, in another language, the commonest."""
     used = np.flatnonzero(uses)
     english = [word_id for word_id in used.tolist() if words[word_id] in ENGLISH_STOPWORDS]
-    if np.minimum(uses[english], _MOST_OF_ONE_WORD * uses.sum()).sum() >= _ENGLISH_SHARE * uses.sum():
+    if (
+        np.minimum(uses[english], _MOST_OF_ONE_WORD * uses.sum()).sum()
+        >= _ENGLISH_SHARE * uses.sum()
+    ):
         return Stopwords(english, "english")
     most = min(COMMONEST, len(used) // 10)
     return Stopwords(np.argsort(-uses, kind="stable")[:most].tolist(), "commonest")
