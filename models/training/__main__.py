@@ -3,9 +3,11 @@
 import click
 
 from training import rebuilding
+from training.ranker.commands import COMMANDS
 
 main = click.Group(
-    commands=[rebuilding.command], help="Make the models and weights that Forewrite ships."
+    commands=[rebuilding.command, *COMMANDS],
+    help="Make the models and weights that Forewrite ships.",
 )
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -40,6 +41,7 @@ class ForewriteServer(LanguageServer):
         self._section: object = None
         self._fetching: Future[Any] | None = None
         self._is_watching = False
+        self._may_replace = False  # whether the editor can show ghost text that replaces a word
         self._register_features()
 
     def serve(self, incoming: BinaryIO, outgoing: BinaryIO) -> int:
@@ -106,6 +108,9 @@ class ForewriteServer(LanguageServer):
         encoding = types.PositionEncodingKind(self.workspace.position_encoding)
         self._session.buffers.encoding = encoding.value
         self._initial_options = params.initialization_options
+        match params.capabilities.experimental:
+            case {"forewrite": {"replacements": True}}:
+                self._may_replace = True
         if self.workspace.root_uri and not self.workspace.folders:
             self.workspace.add_folder(types.WorkspaceFolder(self.workspace.root_uri, "root"))
         self._configure()
@@ -195,8 +200,8 @@ class ForewriteServer(LanguageServer):
     def _complete_inline(self, params: types.InlineCompletionParams) -> items.Json:
         session = self._session
         cursor = session.buffers.cursor(params.text_document.uri, params.position)
-        ghost = session.predict(session.predictor.ghost, cursor)
-        return items.inline_completion_list(cursor, ghost)
+        ask = partial(session.predictor.ghost, may_replace=self._may_replace)
+        return items.inline_completion_list(cursor, session.predict(ask, cursor))
 
     def _code_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
         session = self._session

@@ -41,6 +41,7 @@ class Session:
         self._status = status
         self._models = ModelFiles(self._on_models_changed)
         self._default_models = [locate(name).absolute() for name in default_models]
+        self._is_automatic = True  # no models are listed, so the text chooses among the shipped
         self._folders: list[Path] = []
         self._edited: dict[str, Path | None] = {}
         self._closed_while_paused: list[Path] = []
@@ -51,7 +52,11 @@ class Session:
             self.predictor.set_options(settings.options)
         base = folders[0] if folders else Path()
         chosen = [(base / locate(name)).absolute() for name in settings.models]
-        self._models.use(chosen or self._default_models or [SHIPPED_MODEL])
+        listed = chosen or self._default_models
+        was_automatic, self._is_automatic = self._is_automatic, not listed
+        self._models.use(listed or [SHIPPED_MODEL])
+        if was_automatic != self._is_automatic:
+            self._on_models_changed()
         self._neural.configure(settings.neural, base)
         self.personal.refresh(wait_seconds=2)
         self.buffers.configure(folders, settings.exclude, is_paused=not settings.learning)
@@ -84,7 +89,9 @@ class Session:
         while True:
             try:
                 self.refresh()
-                return ask(cursor.buffer.document, cursor.line, cursor.offset)
+                answer = ask(cursor.buffer.document, cursor.line, cursor.offset)
+                self._status.set_language(self.predictor.language)
+                return answer
             except ModelError as error:
                 if not self._recover(error):
                     raise
@@ -121,7 +128,7 @@ class Session:
                 self._closed_while_paused.append(file)
 
     def _on_models_changed(self) -> None:
-        self.predictor.set_models(self._models.models)
+        self.predictor.set_models(self._models.models, other_languages=self._is_automatic)
         self._status.set_models(self._models.models, self._models.problems)
 
     def _recover(self, error: ModelError) -> bool:

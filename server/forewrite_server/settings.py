@@ -64,6 +64,7 @@ class Settings:
     mode: Mode = _choice(Mode, "ghost")  # noqa: RUF009
     max_suggestions: int = _whole_number(10, 1, 100)
     ghost_threshold: float = _setting(Options().ghost_threshold, "a number from 0 to 1", _is_share)
+    ghost_min_length: int = _whole_number(Options().ghost_min_length, 1, 40)
     typos: bool = _switch(True)
     workspace: bool = _switch(True)
     exclude: tuple[str, ...] = _strings()
@@ -77,6 +78,7 @@ class Settings:
             smoothing=self.smoothing,
             limit=self.max_suggestions,
             ghost_threshold=self.ghost_threshold,
+            ghost_min_length=self.ghost_min_length,
             typos=self.typos,
         )
 

@@ -1,7 +1,7 @@
 """Drives the predictor with text in which `¦` marks the cursor."""
 
 from forewrite_models.documents.document import Document
-from forewrite_models.ngrams.reader import Model
+from forewrite_models.ngrams.reader import SHIPPED_MODEL, Model
 from forewrite_models.prediction.predictor import Options, Predictor
 from forewrite_models.prose import syntax_for_language
 
@@ -10,6 +10,13 @@ class Writer:
     def __init__(self, *models, **options):
         self.predictor = Predictor([Model(path) for path in models], Options(**options))
         self.document = None
+
+    @classmethod
+    def with_shipped_models(cls, **options):
+        """As with no settings."""
+        writer = cls(**options)
+        writer.predictor.set_models([Model(SHIPPED_MODEL)], other_languages=True)
+        return writer
 
     def open(self, marked, language="plaintext", shared=True):
         before, _, after = marked.partition("¦")
@@ -37,6 +44,6 @@ class Writer:
         line = self.document.lines[self.cursor[0]]
         return line[: menu.start] + menu.items[0].text + line[self.cursor[1] :]
 
-    def ghost(self):
-        ghost = self.predictor.ghost(self.document, *self.cursor)
+    def ghost(self, may_replace=False):
+        ghost = self.predictor.ghost(self.document, *self.cursor, may_replace)
         return ghost and ghost.text

@@ -10,7 +10,7 @@ def at(contexts, document, line, index):
     predictor = Predictor([])
     predictor.open(document)
     prediction, _ = predictor.predict(document, line, index)
-    return contexts.before(prediction.surroundings.slot)
+    return contexts.before(prediction.nearby.slot)
 
 
 def at_end(contexts, document):

@@ -17,6 +17,7 @@ async def test_a_model_is_followed_through_damage_deletion_and_rebuilding(
     assert await editor.menu("the harb¦") == ["harbinger"]
     assert editor.said("forewrite/status")[-1] == {
         "models": [{"name": "mine", "path": str(path)}],
+        "language": {"code": "en", "name": "English"},
         "problems": [],
     }
 

@@ -175,7 +175,7 @@ class BulkScores:
             discounted = rows.count * methods.good_turing_ratios(raw).take(rows.count, mode="clip")
             weights = discounted / (count + (total(discounted) >= count))[rows.context]
             return weights, (1 - total(weights)) / np.maximum(1 - total(lower), 1e-9)
-        return rows.count / count[rows.context], np.full(len(count), methods._STUPID_BACKOFF)
+        return rows.count / count[rows.context], np.full(len(count), methods.STUPID_BACKOFF)
 
 
 def _without_empty_sentences(stream: Ints, line_ends: Ints) -> tuple[Ints, Ints]:

@@ -63,6 +63,7 @@ class LanguageModel:
         self._smoothed = [SMOOTHINGS[smoothing](model) for model in self._models]
         self._options = Options(smoothing)
         self._is_personal = personal
+        self._is_shipped = not paths
 
     def suggest(self, text: str, limit: int = 5) -> list[RankedWord]:
         """What an editor's menu would hold at the end of the text, best first."""
@@ -114,7 +115,7 @@ class LanguageModel:
 
     @cached_property
     def _predictor(self) -> Predictor:
-        predictor = Predictor(self._models, self._options)
+        predictor = Predictor(self._models, self._options, other_languages=self._is_shipped)
         if self._is_personal:
             personal = read_personal()
             predictor.set_word_rules(personal.rules)

@@ -11,8 +11,7 @@ from forewrite_builder.operations.sizes import ENTRY_BYTES, ROW_BYTES, empty_byt
 from forewrite_builder.pipeline import CleanedSource
 from forewrite_builder.report.census import MOST_COUNTED
 from forewrite_builder.report.gathering import Census, View
-from forewrite_models.arrays import Floats, Ints
-from forewrite_models.ngrams.smoothing import best_ids
+from forewrite_models.arrays import Floats, Ints, best_ids
 
 COVERAGES = (50, 90, 99)
 MIN_COUNTS = (1, 2, 3, 4, 5, 10, 20)

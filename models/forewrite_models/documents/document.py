@@ -11,7 +11,8 @@ import numpy as np
 
 from forewrite_models.arrays import Ints
 from forewrite_models.documents.lexicon import BOUNDARY_ID, Lexicon
-from forewrite_models.prose import Syntax
+from forewrite_models.prose import Answering, Syntax
+from forewrite_models.text.tokens import MAX_WORD_LENGTH, word_start
 
 Position: TypeAlias = tuple[int, int]  # line, and index in code points
 
@@ -30,10 +31,13 @@ class Document:
     def __init__(self, text: str, syntax: Syntax) -> None:
         self.lines = _split_lines(text)
         self.syntax = syntax
+        self._mentions_in = syntax.mentions if isinstance(syntax, Answering) else None
         self.focus = len(self.lines) - 1  # the line last edited or asked about
-        self.epoch = 0  # changes when a line other than the focus does
         self.edits = 0
-        self.revision = 0  # changes with the text or the statistics
+        self.far_edits = 0  # those that changed a line other than the focus
+        self.revision = 0  # changes with `counts` and `line_tokens`, which lag behind edits
+        # The line of the last edit, and the length of its rest, if that was a word's start.
+        self._gap: tuple[int, int] | None = None
         self.use(Lexicon())
 
     def use(self, lexicon: Lexicon) -> None:
@@ -41,6 +45,7 @@ class Document:
         self.lexicon = lexicon
         self.revision += 1
         self._tokens = [b""] * len(self.lines)
+        self._mentions = [b""] * len(self.lines)
         self._states: list[Hashable] = [self.syntax.start] * len(self.lines)  # before each line
         self._stale = bytearray(b"\1" * len(self.lines))
         self._counts: Ints = np.zeros(0, np.int32)
@@ -53,13 +58,31 @@ class Document:
         self.edits += 1
         self.revision += 1
         if len(new) > 1 or not first == last == self.focus:
-            self.epoch += 1
+            self.far_edits += 1
         self.focus = first + len(new) - 1
+        self._gap = self._gap_after(last, end_index, new[-1], len(text) + end_index - start_index)
         self._count(b"".join(self._tokens[first : last + 1]), -1)
         self.lines[first : last + 1] = new
         self._tokens[first : last + 1] = [b""] * len(new)
+        self._mentions[first : last + 1] = [b""] * len(new)
         self._states[first : last + 1] = [self._states[first]] * len(new)
         self._stale[first : last + 1] = b"\1" * len(new)
+
+    def is_before_word(self, line: int, index: int) -> bool:
+        """Whether the last edit was made here, in front of a word and not inside one."""
+        return self._gap == (line, len(self.lines[line]) - index)
+
+    def _gap_after(self, line: int, end: int, new: str, size: int) -> tuple[int, int] | None:
+        old = self.lines[line]
+        # An editor that sends differences reports `c` typed before `change` as after its `c`.
+        for index in range(end, max(0, end - min(max(size, 0), MAX_WORD_LENGTH)) - 1, -1):
+            rest = len(old) - index
+            if index < end and (rest > len(new) or old[index] != new[-rest]):
+                break
+            starts_word = old[index : index + 1].isalpha() and word_start(old, index) == index
+            if starts_word or self._gap == (line, rest):
+                return self.focus, rest
+        return None
 
     def clamp(self, position: Position) -> Position:
         line, index = position
@@ -96,6 +119,13 @@ class Document:
         tokens = self._tokens
         return b"".join(tokens[first:line]), tokens[line], b"".join(tokens[line + 1 : last + 1])
 
+    def mentions_around(self, line: int, characters: int) -> bytes:
+        """Token ids of what the text answers. They are not in `counts`, so are never lent."""
+        if not self._mentions_in:
+            return b""
+        first, last = self.reach(line, -characters), self.reach(line, characters)
+        return b"".join(self._mentions[first : last + 1])
+
     def prose_of(self, line: int, text: str) -> str:
         """What would be prose if a line held this text. Call `tokens_around` it first."""
         return self._scan(text, self._states[line])[0]
@@ -130,6 +160,9 @@ class Document:
         while (line := self._stale.find(1, line, end)) >= 0:
             prose, state = "", self._states[line]
             if len(self.lines[line]) <= LONG_LINE:
+                if self._mentions_in:
+                    mentions = self._mentions_in(self.lines[line], state)
+                    self._mentions[line] = self.lexicon.encode(mentions)
                 prose, state = self._scan(self.lines[line], state)
             removed.append(self._tokens[line])
             self._tokens[line] = self.lexicon.encode(prose) or _BREAK

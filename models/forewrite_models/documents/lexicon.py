@@ -25,6 +25,7 @@ class Lexicon:
         self.ids: dict[str, int] = {}
         self.stem_ids: dict[str, int] = {}
         self.spellings: dict[int, list[int]] = {}  # a folded word's forms with capitals
+        self.initials: set[str] = set()  # the folded words' first letters
         # Rows by id; the columns grow ahead of need.
         self._columns = np.zeros((2 + len(STEM_LENGTHS), 256), np.intp)
         self._sorted_words: list[str] = []
@@ -55,8 +56,11 @@ class Lexicon:
         known = self._chunks.get
         return b"".join([known(chunk) or self._encode_chunk(chunk) for chunk in text.split()])
 
+    def written_tokens(self, ids: Ints) -> list[str]:
+        return list(map(self.tokens.__getitem__, ids.tolist()))
+
     def folded_tokens(self, ids: Ints) -> list[str]:
-        return list(map(self.tokens.__getitem__, self.folded[ids].tolist()))
+        return self.written_tokens(self.folded[ids])
 
     def with_prefix(self, prefix: str) -> Ints:
         """The ids of the folded words that start with a folded prefix."""
@@ -79,6 +83,7 @@ class Lexicon:
         elif is_word(word):
             stems = [self.stem_ids.setdefault(stem, new_id) for stem in stems_of(word)]
             self._columns[:, new_id] = [new_id, variety_of(word), *stems]
+            self.initials.add(word[0])
             place = bisect_left(self._sorted_words, word)
             self._sorted_words.insert(place, word)
             self._sorted_ids.insert(place, new_id)

@@ -10,10 +10,8 @@ from forewrite_models.neural.context import Contexts, is_latin
 from forewrite_models.neural.link import Link
 from forewrite_models.neural.messages import Question
 from forewrite_models.neural.mixing import mix
-from forewrite_models.prediction.prediction import Prediction
+from forewrite_models.prediction.prediction import Advice, Prediction
 from forewrite_models.prediction.ranking.evidence import Candidate
-
-_NETWORK_PART_IN_GOING_ON = 0.85
 
 
 class NeuralAdviser:
@@ -30,36 +28,25 @@ class NeuralAdviser:
         self._on_failure = on_failure
         self._contexts = Contexts()
         self._deadline = 0.0
-        self._word_follows: float | None = None
 
-    def advise(
-        self, prediction: Prediction, typed: str, ranked: list[Candidate]
-    ) -> list[Candidate]:
-        self._word_follows = None
+    def advise(self, prediction: Prediction, typed: str, ranked: list[Candidate]) -> Advice:
         # The later words of a phrase share the wait of its first.
         if not prediction.lead:
             self._deadline = time.monotonic() + self.wait_seconds
         elif self._deadline <= time.monotonic():
-            return ranked
-        context = self._contexts.before(prediction.surroundings.slot)
+            return Advice(ranked)
+        context = self._contexts.before(prediction.nearby.slot)
         if not self.is_open or not is_latin(typed or context):
-            return ranked
+            return Advice(ranked)
         question = Question(context, prediction.lead, typed)
         try:
             answer = self.link.ask(question, self._deadline)
         except ForewriteError as error:
             self._fail(error)
-            return ranked
+            return Advice(ranked)
         if not answer:
-            return ranked
-        self._word_follows = answer.mass
-        return mix(prediction.situation, question, ranked, answer)
-
-    def goes_on(self, prediction: Prediction) -> float:
-        chance = prediction.situation.goes_on()
-        if self._word_follows is None:
-            return chance
-        return chance + _NETWORK_PART_IN_GOING_ON * (self._word_follows - chance)
+            return Advice(ranked)
+        return mix(prediction.evidence, question, ranked, answer)
 
     def check(self) -> None:
         """Notices, without waiting, that the model has loaded or failed."""

@@ -1,45 +1,27 @@
 """Weighs the network's words against the backoff ranker's, at fitted weights."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from forewrite_models.arrays import Floats
 from forewrite_models.neural.messages import Answer, Question
-from forewrite_models.prediction.ranking.evidence import Candidate, Situation, fold_prefix
+from forewrite_models.prediction.prediction import Advice
+from forewrite_models.prediction.ranking.evidence import Candidate, Shortlist, WordEvidence
+from forewrite_models.prediction.ranking.features import Feature, FeatureSet
 from forewrite_models.prediction.ranking.ranker import load_ranker
-from forewrite_models.shipped import DATA
-from forewrite_models.text.tokens import fold, is_one_word, tokenise
+from forewrite_models.shipped import DATA, LANGUAGES
+from forewrite_models.text.tokens import fold, is_elided, is_one_word, tokenise
 
 WEIGHTS = DATA / "neural_mix.npz"
-
-# As for the backoff ranker: a small network sees log(value + floor), and corrects the first.
-CANDIDATE_FLOORS = {
-    "first guess": 1e-6,
-    "backoff ranker's probability": 1e-4,
-    "plain probability in the models and documents": 1e-8,
-    "network's share, seen to end": 1e-4,
-    "network's share, not seen to end": 1e-4,
-    "network's share for its beginnings": 1e-3,
-    "a model knows it": 0.2,
-    "uses in the documents": 0.5,
-    "stands for all other words": 0.2,
-}
-SITUATION_FLOORS = {
-    "letters typed": 0.5,
-    "network's probability of the prefix": 1e-7,
-    "plain probability of all the candidates": 1e-7,
-    "characters of context": 20.0,
-    "weight of the learned models": 0.05,
-}
-FLOORS = np.array([*CANDIDATE_FLOORS.values(), *SITUATION_FLOORS.values()], np.float32)
 
 _NEW_WORDS = 16
 # What only the network knows may be the start of a word or of a key, unless it is seen to end.
 _SURELY_A_WORD = 0.02
 # The first guess: the network's part, and how far a text is trusted before its end is seen.
 _NETWORK_PART, _UNENDED, _BEGUN = 0.75, 0.85, 0.03
-_NETWORK_PART_IN_CASE = 0.85
+_NETWORK_PART_IN_CASE = _NETWORK_PART_IN_GOING_ON = 0.85
 
 
 @dataclass
@@ -51,66 +33,98 @@ class _Seen:
     forms: dict[str, float] = field(default_factory=dict)
 
 
+class Opinions:
+    """The candidates of the ranker and of the network, and what each makes of them, by word."""
+
+    def __init__(
+        self, evidence: WordEvidence, question: Question, ranked: list[Candidate], answer: Answer
+    ) -> None:
+        self.evidence, self.question, self.answer = evidence, question, answer
+        prefix, seen = evidence.prefix(question.typed), _by_word(answer)
+        backoff = {candidate.word: candidate.probability for candidate in ranked}
+        new = [word for word in seen if word not in backoff and _is_offerable(word, prefix)]
+        new.sort(key=lambda word: -seen[word].ended - seen[word].unended)
+        listed = Shortlist(evidence, [*backoff, *new[:_NEW_WORDS]])
+        stems = [(word, share.unended) for word, share in seen.items() if share.unended > 1e-4]
+
+        self.candidates, rows = [], []
+        plain = listed.candidates(listed.probability.tolist())
+        for candidate, lift in zip(plain, listed.sequel_lift.tolist(), strict=True):
+            word, share = candidate.word, seen.get(candidate.word) or _Seen()
+            if word in backoff or candidate.form or candidate.uses or share.ended > _SURELY_A_WORD:
+                begun = sum(part for stem, part in stems if stem != word and word.startswith(stem))
+                self.candidates.append(_with_case(candidate, share, evidence))
+                rows.append([backoff.get(word, 0), share.ended, share.unended, begun, lift])
+        self.backoff, self.ended, self.unended, self.begun, self.lift = np.reshape(rows, (-1, 5)).T
+        # What each leaves to all other words.
+        self.backoff_rest = max(0.0, 1 - self.backoff.sum())
+        self.network_rest = max(0.0, 1 - self.ended.sum() - self.unended.sum())
+
+    def logs(self) -> Floats:
+        return FEATURES.logs(self, len(self.candidates))
+
+
+def _first_guess(network: Floats | float, backoff: Floats | float) -> Floats | float:
+    return _NETWORK_PART * network + (1 - _NETWORK_PART) * backoff
+
+
+def _is_in(language: str, opinions: Opinions) -> bool:
+    return opinions.evidence.language == language
+
+
+_OF_WORDS: list[Feature[Opinions]] = [
+    Feature(
+        "first guess",
+        1e-6,
+        lambda o: _first_guess(o.ended + _UNENDED * o.unended + _BEGUN * o.begun, o.backoff),
+        lambda o: float(_first_guess(o.network_rest, o.backoff_rest)),
+    ),
+    Feature("backoff ranker's probability", 1e-4, lambda o: o.backoff, lambda o: o.backoff_rest),
+    Feature("plain probability", 1e-8, lambda o: [c.probability for c in o.candidates]),
+    Feature("network's share, seen to end", 1e-4, lambda o: o.ended, lambda o: o.network_rest),
+    Feature("network's share, not seen to end", 1e-4, lambda o: o.unended),
+    Feature("network's share for its beginnings", 1e-3, lambda o: o.begun),
+    Feature("a model knows it", 0.2, lambda o: [c.form is not None for c in o.candidates]),
+    Feature("uses in the documents", 0.5, lambda o: [c.uses for c in o.candidates]),
+    Feature("stands for all other words", 0.2, lambda o: 0 * o.backoff, lambda o: 1),
+    Feature("how much it favours the next token", 0.03, lambda o: o.lift),
+]
+_OF_PLACE: list[Feature[Opinions]] = [
+    Feature("letters typed", 0.5, lambda o: len(o.question.typed)),
+    Feature("network's probability of the prefix", 1e-7, lambda o: o.answer.mass),
+    Feature("plain probability of all", 1e-7, lambda o: sum(c.probability for c in o.candidates)),
+    Feature("characters of context", 20, lambda o: len(o.question.context)),
+    Feature("weight of the learned models", 0.05, lambda o: o.evidence.learned.weight),
+    Feature("the line goes on", 0.2, lambda o: bool(o.evidence.sequel)),
+    # The network knows some languages far better than others.
+    *(Feature(f"the language is {code}", 0.2, partial(_is_in, code)) for code in LANGUAGES),
+]
+FEATURES = FeatureSet(_OF_WORDS, _OF_PLACE)
+
+
 def mix(
-    situation: Situation, question: Question, ranked: list[Candidate], answer: Answer
-) -> list[Candidate]:
-    candidates, features = evidence(situation, question, ranked, answer)
-    probabilities = load_ranker(WEIGHTS).probabilities(features, FLOORS).tolist()
-    return [c._replace(probability=p) for c, p in zip(candidates, probabilities, strict=False)]
-
-
-def evidence(
-    situation: Situation, question: Question, ranked: list[Candidate], answer: Answer
-) -> tuple[list[Candidate], Floats]:
-    """The candidates of both; a row of features for each, and a last one for all other words."""
-    prefix, seen = fold_prefix(question.typed), _by_word(answer)
-    backoff = {candidate.word: candidate.probability for candidate in ranked}
-    new = [word for word in seen if word not in backoff and _is_offerable(word, prefix)]
-    new.sort(key=lambda word: -seen[word].ended - seen[word].unended)
-    described = situation.describe([*backoff, *new[:_NEW_WORDS]])
-    stems = [(word, share.unended) for word, share in seen.items() if share.unended > 1e-4]
-
-    candidates, rows = [], []
-    for word, form, capitals, plain, uses in zip(
-        described.words,
-        described.forms,
-        described.capitals.tolist(),
-        described.features[:-1, 0].tolist(),
-        situation.recall.evidence(described.words).uses.tolist(),
-        strict=True,
-    ):
-        share = seen.get(word) or _Seen()
-        if not (word in backoff or form or uses or share.ended > _SURELY_A_WORD):
-            continue
-        begun = sum(part for stem, part in stems if stem != word and word.startswith(stem))
-        candidates.append(_with_case(Candidate(word, 0, capitals, form), share, situation))
-        shares = share.ended, share.unended, begun
-        rows.append([0, backoff.get(word, 0), plain, *shares, form is not None, uses, 0])
-
-    features = np.zeros((len(rows) + 1, len(FLOORS)), np.float32)
-    features[:-1, : len(CANDIDATE_FLOORS)] = np.reshape(rows, (-1, len(CANDIDATE_FLOORS)))
-    features[-1, 1] = max(0, 1 - features[:, 1].sum())
-    features[-1, 3] = max(0, 1 - features[:, 3:5].sum())
-    features[-1, len(CANDIDATE_FLOORS) - 1] = 1
-    network = features[:, 3:6] @ np.array([1, _UNENDED, _BEGUN])
-    features[:, 0] = _NETWORK_PART * network + (1 - _NETWORK_PART) * features[:, 1]
-    features[:, len(CANDIDATE_FLOORS) :] = [
-        len(prefix),
-        answer.mass,
-        features[:, 2].sum(),
-        len(question.context),
-        sum(weight for source, weight in situation.mixture if source.is_learned),
-    ]
-    return candidates, features
+    evidence: WordEvidence, question: Question, ranked: list[Candidate], answer: Answer
+) -> Advice:
+    opinions = Opinions(evidence, question, ranked, answer)
+    probabilities = load_ranker(WEIGHTS, FEATURES).probabilities(opinions.logs()).tolist()
+    pairs = zip(opinions.candidates, probabilities, strict=False)
+    candidates = [candidate._replace(probability=p) for candidate, p in pairs]
+    if not question.lead:
+        return Advice(candidates)
+    chance = evidence.goes_on()
+    return Advice(candidates, chance + _NETWORK_PART_IN_GOING_ON * (answer.mass - chance))
 
 
 def _by_word(answer: Answer) -> dict[str, _Seen]:
     seen: dict[str, _Seen] = {}
     for texts in answer.words, answer.stems:
         for text, share in texts.items():
-            word = seen.setdefault(fold(text), _Seen())
-            word.forms[text] = word.forms.get(text, 0) + share
-            if texts is answer.words:
+            # The network's `l'eau` speaks for the word `l'`.
+            first = tokenise(text)[:1] if "'" in text else []
+            form = first[0] if first and is_elided(first[0]) else text
+            word = seen.setdefault(fold(form), _Seen())
+            word.forms[form] = word.forms.get(form, 0) + share
+            if texts is answer.words or form != text:
                 word.ended += share
             else:
                 word.unended += share
@@ -121,13 +135,13 @@ def _is_offerable(word: str, prefix: str) -> bool:
     return word.startswith(prefix) and is_one_word(word) and tokenise(word) == [word]
 
 
-def _with_case(candidate: Candidate, seen: _Seen, situation: Situation) -> Candidate:
+def _with_case(candidate: Candidate, seen: _Seen, evidence: WordEvidence) -> Candidate:
     """The network knows the case from the context: `Apple` or `apple`, `US` or `us`."""
     # At the start of a sentence, a first capital says nothing about the word.
-    first = int(situation.starts_sentence)
+    first = int(evidence.starts_sentence)
     forms = {form: p for form, p in seen.forms.items() if form[first:] != form[first:].lower()}
     total = seen.ended + seen.unended
-    if total < 1e-4 or (situation.starts_sentence and not forms):
+    if total < 1e-4 or (evidence.starts_sentence and not forms):
         return candidate
     capitals = sum(forms.values()) / total
     if candidate.form:

@@ -13,7 +13,7 @@ import numpy as np
 from forewrite_models.arrays import Ints
 from forewrite_models.errors import ModelError
 from forewrite_models.ngrams import schema
-from forewrite_models.shipped import DATA
+from forewrite_models.shipped import ENGLISH, LANGUAGES, shipped_model
 from forewrite_models.sqlite_uri import sqlite_uri
 from forewrite_models.text.tokens import (
     AFTER_EVERY_LETTER,
@@ -25,7 +25,7 @@ from forewrite_models.text.tokens import (
 )
 
 SHIPPED_NAME = "english"
-SHIPPED_MODEL = DATA / f"{SHIPPED_NAME}.db"
+SHIPPED_MODEL = shipped_model(ENGLISH)
 
 _WORDS_A_QUERY = 1 << 16
 _MAX_VALUE_BYTES = 1 << 24
@@ -50,7 +50,9 @@ class Continuations:
 
 
 def locate(name: str | Path) -> Path:
-    """The file that a user means by a path, or by the shipped model's name."""
+    """The file that a user means by a path, or by a shipped model's name or language."""
+    if str(name) in LANGUAGES:
+        return shipped_model(str(name))
     # `Path.expanduser` raises for an unknown user, where "no such file" is the better message.
     return SHIPPED_MODEL if str(name) == SHIPPED_NAME else Path(os.path.expanduser(name))  # noqa: PTH111
 
@@ -60,7 +62,7 @@ class Model:
         self.path = path
         self.name = path.stem
         if contents is None and not path.is_file():
-            raise ModelError(path, "no such model file; make one with `forewrite build`")
+            raise ModelError(path, "no such model file")
         try:
             self._connection = _connect(path, contents)
         except sqlite3.Error as error:

@@ -22,7 +22,7 @@ DEFAULT_SMOOTHING: SmoothingName = "kneser-ney"
 # For a corpus too small to estimate discounts from; KenLM falls back to the same three.
 _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 _KATZ_TRUSTED_ABOVE = 5
-_STUPID_BACKOFF = 0.4
+STUPID_BACKOFF = 0.4
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -184,7 +184,7 @@ class StupidBackoff(Smoothing):
     def _weigh(
         self, seen: Continuations, count: int, pruned: int, shorter: Step
     ) -> tuple[Floats, float]:
-        return seen.count / count, _STUPID_BACKOFF
+        return seen.count / count, STUPID_BACKOFF
 
 
 SMOOTHINGS: dict[SmoothingName, type[Smoothing]] = {
@@ -215,17 +215,6 @@ def good_turing_ratios(having: Sequence[int]) -> Floats:
             if all(0 < ratio <= 1 for ratio in ratios):
                 return np.array([1, *ratios, 1])
     return np.array([1, *(1 - _FALLBACK_DISCOUNTS[0] / c for c in (1, 2, 3)), 1])
-
-
-def best_ids(scores: Floats, k: int) -> Ints:
-    """The places of the k highest scores, best first; of equal scores, the earlier."""
-    if len(scores) > 64 * k:
-        # At least k scores reach the kth best of the block maxima, and few others do.
-        maxima = np.maximum.reduceat(scores, np.arange(0, len(scores), len(scores) // (16 * k)))
-        maxima.sort()
-        places: Ints = (scores >= maxima[-k]).nonzero()[0]
-        return places[(-scores[places]).argsort(kind="stable")[:k]]
-    return (-scores).argsort(kind="stable")[:k]
 
 
 def _row(ascending: Ints, value: int) -> int | None:

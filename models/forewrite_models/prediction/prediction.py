@@ -1,173 +1,144 @@
-"""Everything that is offered for one word, while its letters are typed."""
+"""The words that may be offered at one place, while the letters of one of them are typed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from forewrite_models.arrays import Ints
-from forewrite_models.documents.cursor import Surroundings
+from forewrite_models.documents.cursor import NearbyText
 from forewrite_models.documents.lexicon import Lexicon
 from forewrite_models.ngrams.schema import MAX_ORDER
-from forewrite_models.prediction.ranking.corrections import (
-    corrections,
-    may_lack_apostrophe,
-    without_misspellings,
-)
-from forewrite_models.prediction.ranking.document_evidence import Recall
-from forewrite_models.prediction.ranking.evidence import Candidate, Situation, fold_prefix
+from forewrite_models.prediction.compounds import rest_of_compound
+from forewrite_models.prediction.discretion import Discretion
+from forewrite_models.prediction.languages.table import language_table
+from forewrite_models.prediction.ranking.corrections import corrections, without_misspellings
+from forewrite_models.prediction.ranking.document_evidence import DocumentEvidence
+from forewrite_models.prediction.ranking.evidence import Candidate, WordEvidence
 from forewrite_models.prediction.ranking.mixture import Mixture
+from forewrite_models.prediction.ranking.word_features import ranked, ranked_among
 from forewrite_models.prediction.ranking.word_vectors import WINDOW
-from forewrite_models.prediction.written_form import cased, continuing, in_document_spelling
-from forewrite_models.text.tokens import normalise
+from forewrite_models.prediction.word_rules import AddedWords, WordRules
+from forewrite_models.prediction.written_form import cased, in_document_spelling
+from forewrite_models.text.tokens import fold
 
-# Of two words about as likely, the longer saves more keys.
-_WORTH_OF_LENGTH = 0.25
-# Corrections are looked for when completions are few, or the typed letters were this unlikely.
-_SUSPECT_BELOW = 5e-5
-_MOST_CORRECTIONS = 5
-
-_MAX_PHRASE_WORDS = 6
+_MOST_REPAIRS = 5
+# From this many letters on, a word of another language is taken to be meant.
+_LETTERS_OF_A_LOAN = 4
 
 
-class Suggestion(NamedTuple):
-    text: str
-    probability: float
-    is_correction: bool = False  # it does not continue what is typed
+class Advice(NamedTuple):
+    candidates: list[Candidate]
+    goes_on: float | None = None  # the chance that a word comes next, not punctuation
 
 
 class Adviser(Protocol):
     """A slower, better judge of words, such as a neural model."""
 
-    def advise(
-        self, prediction: "Prediction", typed: str, ranked: list[Candidate]
-    ) -> list[Candidate]:
+    def advise(self, prediction: "Prediction", typed: str, ranked: list[Candidate]) -> Advice:
         """The candidates with new probabilities, and any more that start with `typed`."""
 
-    def goes_on(self, prediction: "Prediction") -> float:
-        """The chance that a word comes next, not punctuation. Asked after `advise`."""
+
+class Completions(NamedTuple):
+    candidates: list[Candidate]  # longer than what is typed
+    finished: Candidate | None  # what is typed, if that is a word
+    mass: float  # the probability of what is typed
+    goes_on: float | None
 
 
 @dataclass(frozen=True)
-class Sources:
+class PhraseInputs:
     """What the words of one phrase share."""
 
     lexicon: Lexicon
+    language: str | None
     mixture: Mixture
     elsewhere: Ints  # tokens lent by other documents
     counts: Ints  # by lexicon id, in all documents
-    added: dict[str, str]
-    is_offered: Callable[[str], bool]
+    rules: WordRules
+    added: AddedWords
+    is_chosen: Callable[[str], bool]  # whether a chosen model holds a folded word
     adviser: Adviser | None
 
 
 class Prediction:
-    def __init__(self, surroundings: Surroundings, sources: Sources, lead: str = "") -> None:
+    def __init__(self, nearby: NearbyText, inputs: PhraseInputs, lead: str = "") -> None:
         """`lead` is the part of a phrase that is suggested, not yet written, before this word."""
-        self.surroundings = surroundings
+        self.nearby = nearby
         self.lead = lead
-        self._sources = sources
-        lexicon, before = sources.lexicon, surroundings.before
-        recall = Recall(lexicon, sources.elsewhere, before, surroundings.after, sources.counts)
-        context = [lexicon.tokens[i] for i in before[1 - MAX_ORDER :].tolist()]
-        folded = lexicon.folded_tokens(before[-WINDOW:])
-        self.situation = Situation(context, folded, sources.mixture, recall, sources.added)
-        self._ghost: tuple[str, str] | None = None  # the first word on show, and the whole
+        self.inputs = inputs
+        lexicon = inputs.lexicon
+        self.evidence = WordEvidence(
+            written=lexicon.written_tokens(nearby.before[-MAX_ORDER:]),
+            context=lexicon.folded_tokens(nearby.before[-WINDOW:]),
+            sequel=next(iter(lexicon.folded_tokens(nearby.sequel)), None),
+            language=inputs.language,
+            mixture=inputs.mixture,
+            documents=DocumentEvidence(lexicon, nearby, inputs.elsewhere, inputs.counts),
+            added=inputs.added,
+        )
+        self._discretion = Discretion(self.evidence, inputs.rules, inputs.is_chosen)
+        self._compounds: dict[str, tuple[str, float]] = {}
 
-    def menu(self, typed: str, limit: int, typos: bool) -> list[Suggestion]:
-        candidates, mass = self._completions(typed, limit)
-        candidates.sort(key=lambda c: -c.probability * _worth(c.word, typed))
-        del candidates[limit:]
-        repairs: list[Candidate] = []
-        is_suspect = len(candidates) < limit or mass < _SUSPECT_BELOW
-        if typos and len(typed) > 1 and (is_suspect or may_lack_apostrophe(self.situation, typed)):
-            found = corrections(self.situation, typed, mass, _MOST_CORRECTIONS)
-            for repair in filter(lambda c: self._sources.is_offered(c.word), found):
-                # In a full menu it takes the place of a completion that it is likelier than.
-                if len(candidates) + len(repairs) < limit:
-                    repairs.append(repair)
-                elif len(candidates) > (limit + 1) // 2 and repair.probability > 0.05:
-                    repairs.append(repair)
-                    candidates.pop()
-        doubt = sum(repair.probability for repair in repairs)
-        return [
-            *(Suggestion(self._write(c, typed), c.probability * (1 - doubt)) for c in candidates),
-            *(Suggestion(self._write(c, typed), c.probability, True) for c in repairs),
-        ]
+    def after(self, text: str) -> "Prediction":
+        """For the next word, were this text written first."""
+        tokens = np.frombuffer(self.inputs.lexicon.encode(text), np.int32)
+        nearby = replace(self.nearby, before=np.append(self.nearby.before, tokens))
+        return Prediction(nearby, self.inputs, self.lead + text)
 
-    def ghost(self, typed: str, threshold: float) -> str | None:
-        """What is typed, and as much more as is likely enough."""
-        if self._ghost:
-            word, phrase = self._ghost
-            # What is on show stays for as long as it fits, so that the display is steady.
-            if word.startswith(typed) and typed != phrase:
-                return phrase
-        self._ghost = None
-        if not (found := self._confident(typed, threshold)):
-            return None
-        word, probability = found
-        phrase, prediction, last = word, self, word
-        for _ in range(_MAX_PHRASE_WORDS - 1):
-            needed = threshold / probability
-            if needed >= 1 or self.surroundings.slot.tail.strip():
-                break
-            prediction = prediction._after(last)
-            if not (found := prediction._confident("", needed, continues=True)):
-                break
-            last, probability = found[0], probability * found[1]
-            phrase += " " + last
-        if len(phrase) < len(typed) + 2:  # one letter is as quick to type as to accept
-            return None
-        self._ghost = word, phrase
-        return phrase
-
-    def _confident(
-        self, typed: str, threshold: float, continues: bool = False
-    ) -> tuple[str, float] | None:
-        candidates, _ = self._completions(typed, 0)
-        if not candidates:
-            return None
-        best = max(candidates, key=lambda candidate: candidate.probability)
-        probability = best.probability * (self._goes_on() if continues else 1)
-        if probability < threshold:
-            return None
-        word = continuing(typed, self._write(best, typed))
-        return (word, probability) if word else None
-
-    def _goes_on(self) -> float:
-        adviser = self._sources.adviser
-        return adviser.goes_on(self) if adviser else self.situation.goes_on()
-
-    def _after(self, word: str) -> "Prediction":
-        lexicon = self._sources.lexicon
-        before = np.append(self.surroundings.before, np.frombuffer(lexicon.encode(word), np.int32))
-        surroundings = replace(self.surroundings, before=before)
-        return Prediction(surroundings, self._sources, f"{self.lead}{word} ")
-
-    def _completions(self, typed: str, wanted: int) -> tuple[list[Candidate], float]:
-        ranked, mass = self.situation.rank(typed, wanted)
-        if self._sources.adviser:
-            ranked = self._sources.adviser.advise(self, typed, ranked)
-        prefix = fold_prefix(typed)
+    def completions(self, typed: str, wanted: int = 0) -> Completions:
+        shortlist = self.evidence.shortlist(typed, wanted)
+        advice = Advice(ranked(shortlist))
+        if self.inputs.adviser:
+            advice = self.inputs.adviser.advise(self, typed, advice.candidates)
+        prefix = self.evidence.prefix(typed)
         merged: dict[str, Candidate] = {}
-        for candidate in without_misspellings(self.situation, ranked):
-            candidate = in_document_spelling(candidate, self.situation, typed)
+        for candidate in without_misspellings(advice.candidates):
+            candidate = in_document_spelling(candidate, self.evidence, prefix)
             if twin := merged.get(candidate.word):
                 candidate = twin._replace(probability=twin.probability + candidate.probability)
             merged[candidate.word] = candidate
-        # A finished word is offered again only to mend its case, and last.
-        finished = merged.pop(prefix, None)
-        if finished and wanted and cased(finished, self.situation, typed) != normalise(typed):
-            merged[prefix] = finished
-        return [c for c in merged.values() if self._sources.is_offered(c.word)], mass
+        # What the line goes on with is written already.
+        merged.pop(self.evidence.sequel or "", None)
+        offered = self._discretion.completions(list(merged.values()), prefix)
+        if len(prefix) < _LETTERS_OF_A_LOAN and self.evidence.learned.weight:
+            offered = [c for c in offered if c.uses or not self._is_foreign(c.word)]
+        finished = next((c for c in offered if c.word == prefix), None)
+        longer = [c for c in offered if c is not finished]
+        return Completions(longer, finished, shortlist.mass, advice.goes_on)
 
-    def _write(self, candidate: Candidate, typed: str) -> str:
-        text = cased(candidate, self.situation, typed)
+    def repairs(self, typed: str, mass: float) -> list[Candidate]:
+        found = corrections(self.evidence, typed, mass, _MOST_REPAIRS)
+        return list(filter(self._discretion.may_volunteer, found))
+
+    def compound(self, candidate: Candidate) -> tuple[str, float]:
+        """What nearly always comes joined to the word, if anything, and the chance of that."""
+        if candidate.word not in self._compounds:
+            rest, chance = rest_of_compound(candidate, self.evidence, self._may_append)
+            is_blocked = rest and self._discretion.forbids(fold(candidate.word + rest))
+            self._compounds[candidate.word] = ("", 1.0) if is_blocked else (rest, chance)
+        return self._compounds[candidate.word]
+
+    def write(self, candidate: Candidate, typed: str, rest: str = "") -> str:
+        text = cased(candidate, self.evidence, typed)
+        is_shouted = len(typed) > 1 and text.isupper() and candidate.capitals < 0.5
+        text += rest.upper() if is_shouted else rest
         if "'" not in text or "'" in typed:
             return text
-        return text.replace("'", "’" if "’" in typed else self.surroundings.apostrophe)
+        return text.replace("'", "’" if "’" in typed else self.nearby.apostrophe)
 
+    def rank_among(self, words: Sequence[str]) -> list[float]:
+        """The probability of each of some words, were it sure to be one of them."""
+        return ranked_among(self.evidence, [fold(word) for word in words])
 
-def _worth(word: str, typed: str) -> float:
-    return float(max(0.01, len(word) - len(typed)) ** _WORTH_OF_LENGTH)
+    def _may_append(self, word: str) -> bool:
+        return word != self.evidence.sequel and self._discretion.may_append(word)
+
+    def _is_foreign(self, word: str) -> bool:
+        """Whether a word is common in another language, and strange to this one's models."""
+        language, table = self.evidence.language, language_table()
+        if not language or self.evidence.added.form(word) or self.evidence.is_familiar(word):
+            return False
+        costs = table.costs(word)
+        return costs is not None and costs[table.codes.index(language)] > 0

@@ -6,19 +6,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forewrite_models.documents.cursor import Slot, Surroundings, find_slot, read_surroundings
+from forewrite_models.arrays import Ints
+from forewrite_models.documents.cursor import NearbyText, find_slot, read_nearby
 from forewrite_models.documents.document import LONG_LINE, Document
 from forewrite_models.documents.loan import Terms
 from forewrite_models.documents.open_documents import OpenDocuments
 from forewrite_models.ngrams.reader import Model
 from forewrite_models.ngrams.smoothing import DEFAULT_SMOOTHING, SmoothingName
-from forewrite_models.prediction.prediction import Adviser, Prediction, Sources, Suggestion
-from forewrite_models.prediction.ranking.mixture import EVIDENCE_TOKENS, LANGUAGE_TOKENS, Weigher
-from forewrite_models.prediction.ranking.model_evidence import Source
+from forewrite_models.prediction.ghost import (
+    Ghost,
+    OnShow,
+    Stakes,
+    as_typed,
+    best_phrase,
+    best_repair,
+)
+from forewrite_models.prediction.languages.choice import ModelChoice
+from forewrite_models.prediction.menu import Suggestion, menu_items
+from forewrite_models.prediction.prediction import Adviser, PhraseInputs, Prediction
+from forewrite_models.prediction.ranking.mixture import EVIDENCE_TOKENS, Weigher
 from forewrite_models.prediction.ranking.typos import edit_distance
-from forewrite_models.prediction.word_rules import WordRules
-from forewrite_models.text.profanity import default_profanity
-from forewrite_models.text.tokens import fold, normalise
+from forewrite_models.prediction.word_rules import AddedWords, WordRules
+from forewrite_models.text.conventions import CONVENTIONS
+from forewrite_models.text.tokens import fold, fold_prefix, normalise
 
 __all__ = ["Ghost", "Menu", "Options", "Predictor", "Suggestion", "WordRules"]
 
@@ -27,8 +37,9 @@ __all__ = ["Ghost", "Menu", "Options", "Predictor", "Suggestion", "WordRules"]
 class Options:
     smoothing: SmoothingName = DEFAULT_SMOOTHING
     limit: int = 10
-    ghost_threshold: float = 0.42
+    ghost_threshold: float = 0.36
     typos: bool = True
+    ghost_min_length: int = 4
 
 
 class Menu(NamedTuple):
@@ -37,45 +48,44 @@ class Menu(NamedTuple):
     items: list[Suggestion]
 
 
-class Ghost(NamedTuple):
-    start: int
-    text: str  # from `start`, so it begins with what is typed
-
-
 class Predictor:
-    def __init__(self, models: Sequence[Model], options: Options | None = None) -> None:
+    def __init__(
+        self,
+        models: Sequence[Model],
+        options: Options | None = None,
+        *,
+        other_languages: bool = False,
+    ) -> None:
+        """With `other_languages`, a shipped model takes over where its language is written."""
+        self.language: str | None = None  # at the last place that was asked about, if known
         self._options = options or Options()
         self._documents = OpenDocuments()
-        self._models = list(models)
-        self._learned: dict[str, Model] = {}
-        self._sources: list[Source] = []
+        self._models = ModelChoice(self._options.smoothing)
         self._adviser: Adviser | None = None
         # The last prediction, and all that it depends on.
         self._prediction: Prediction | None = None
-        self._circumstances: tuple[Slot, list[tuple[Document, int]]] | None = None
+        self._circumstances: object = None
+        self._on_show: OnShow | None = None
         self.set_word_rules(WordRules())
-        self._renew_sources()
+        self.set_models(models, other_languages=other_languages)
 
-    def set_models(self, models: Sequence[Model]) -> None:
-        self._models = list(models)
-        self._renew_sources()
+    def set_models(self, models: Sequence[Model], *, other_languages: bool = False) -> None:
+        self._models.set_chosen(models, other_languages)
+        self._start_afresh()
 
     def set_learned(self, name: str, model: Model | None) -> None:
         """Adds, replaces or removes a model of the writer's own text."""
-        self._learned.pop(name, None)
-        if model:
-            self._learned[name] = model
-        self._renew_sources()
+        self._models.set_learned(name, model)
+        self._start_afresh()
 
     def set_options(self, options: Options) -> None:
-        if options.smoothing != self._options.smoothing:
-            self._sources = []
         self._options = options
-        self._renew_sources()
+        self._models.set_smoothing(options.smoothing)
+        self._start_afresh()
 
     def set_word_rules(self, rules: WordRules) -> None:
         self._rules = rules
-        self._added = {fold(form): normalise(form) for form in (*rules.allowed, *rules.added)}
+        self._added = AddedWords([*rules.allowed, *rules.added])
         self._forget_prediction()
 
     def set_adviser(self, adviser: Adviser | None) -> None:
@@ -94,31 +104,58 @@ class Predictor:
         prediction, typed = self.predict(document, line, index)
         if not prediction:
             return Menu(index, "", [])
-        items = prediction.menu(typed, self._options.limit, self._options.typos)
-        if expansion := self._rules.abbreviations.get(fold(typed)):
-            if typed[0].isupper():
-                expansion = expansion[0].title() + expansion[1:]
+        items = menu_items(prediction, typed, self._options.limit, self._options.typos)
+        if expansion := self._expansion(typed):
             items = [Suggestion(expansion, 1.0, True), *items][: self._options.limit]
-        return Menu(prediction.surroundings.slot.start, typed, items)
+        return Menu(prediction.nearby.slot.start, typed, items)
 
-    def ghost(self, document: Document, line: int, index: int) -> Ghost | None:
+    def ghost(
+        self, document: Document, line: int, index: int, may_replace: bool = False
+    ) -> Ghost | None:
+        """With `may_replace` it can also be an abbreviation, a repair, or a name in its case."""
         prediction, typed = self.predict(document, line, index)
-        if not prediction or (not typed and prediction.surroundings.starts_line):
+        if not prediction or (not typed and prediction.nearby.starts_line):
             return None
-        text = prediction.ghost(typed, self._options.ghost_threshold)
-        return Ghost(prediction.surroundings.slot.start, text) if text else None
+        slot, options = prediction.nearby.slot, self._options
+        if may_replace and (expansion := self._expansion(typed)):
+            return Ghost(slot.start, expansion, replaces=True)
+        if self._on_show and (rest := self._on_show.rest(slot, slot.start + len(typed))):
+            return Ghost(slot.start, rest)
+        self._on_show = None
+        found = prediction.completions(typed)
+        stakes = Stakes(options.ghost_threshold, options.ghost_min_length)
+        phrase = best_phrase(prediction, found, typed, stakes)
+        if phrase and (kept := as_typed(phrase, typed)):
+            self._on_show = OnShow(slot, kept)
+            return Ghost(slot.start, kept)
+        if may_replace and options.typos and not phrase:
+            phrase = best_repair(prediction, found, typed)
+        return Ghost(slot.start, phrase, replaces=True) if may_replace and phrase else None
+
+    def rank_among(
+        self, document: Document, line: int, index: int, words: Sequence[str]
+    ) -> list[Suggestion]:
+        """Exactly these words, best first, for the word at a position; none if it is not prose."""
+        prediction, _ = self.predict(document, line, index)
+        ranked = map(Suggestion, words, prediction.rank_among(words)) if prediction else []
+        return sorted(ranked, key=lambda item: -item.probability)
 
     def predict(self, document: Document, line: int, index: int) -> tuple[Prediction | None, str]:
         """The prediction for the word at a position, if it is prose, and the letters typed."""
-        if not (found := find_slot(document, line, index, self._is_joined)):
+        if not (found := find_slot(document, line, index, self._models.joins_elision)):
             return None, ""
         slot, typed = found
-        circumstances = slot, self._documents.edits_elsewhere(document)
+        if slot.next_word and self._is_mending(typed, slot.next_word):
+            return None, ""
+        document.focus = slot.line
+        is_first = len(typed) > 1 and not any(map(str.isalpha, slot.head))
+        hint = self._models.language_of_first_word(fold_prefix(typed)) if is_first else None
+        circumstances = slot, hint, self._documents.edits_elsewhere(document)
         if circumstances != self._circumstances:
-            self._forget_prediction()
+            self._prediction = self._circumstances = None
             self._documents.touch(document)
-            if surroundings := read_surroundings(slot):
-                self._prediction = Prediction(surroundings, self._gather(surroundings, typed))
+            if nearby := read_nearby(slot):
+                self._prediction = self._predict_afresh(nearby, typed, hint)
             self._circumstances = circumstances
         return self._prediction, typed
 
@@ -134,55 +171,60 @@ class Predictor:
             return True
         return False
 
-    def _gather(self, surroundings: Surroundings, typed: str) -> Sources:
-        lexicon, slot = self._documents.lexicon, surroundings.slot
+    def _predict_afresh(self, nearby: NearbyText, typed: str, hint: str | None) -> Prediction:
+        lexicon, slot = self._documents.lexicon, nearby.slot
+        telling = lexicon.written_tokens(nearby.for_telling_language(EVIDENCE_TOKENS))
+        self.language, sources = self._models.for_text(telling, hint)
+        if self.language and CONVENTIONS[self.language].ordinals:
+            nearby = nearby.after_ordinal()
+        recent = lexicon.folded_tokens(nearby.before[-EVIDENCE_TOKENS:]) if sources[1:] else []
         elsewhere, lent_counts = self._documents.lent_to(slot.document)
+        counts = self._own_counts(nearby, typed)
+        counts[: len(lent_counts)] += lent_counts
+        inputs = PhraseInputs(
+            lexicon=lexicon,
+            language=self.language,
+            mixture=self._weigher.mixture(sources, recent),
+            elsewhere=elsewhere,
+            counts=counts,
+            rules=self._rules,
+            added=self._added,
+            is_chosen=self._models.was_built_with,
+            adviser=self._adviser,
+        )
+        return Prediction(nearby, inputs)
+
+    def _own_counts(self, nearby: NearbyText, typed: str) -> Ints:
+        lexicon, slot = self._documents.lexicon, nearby.slot
         counts = slot.document.counts.copy()
+        uncounted = nearby.mentioned
         if len(slot.document.lines[slot.line]) > LONG_LINE:
-            near = np.append(surroundings.before, surroundings.after)
-            counts[near] = np.maximum(counts[near], 1)
-            counts[lexicon.folded[near]] = np.maximum(counts[lexicon.folded[near]], 1)
+            uncounted = np.append(nearby.before, nearby.after)
         elif typed:
             # The word being typed is no evidence for itself.
-            for word_id in {lexicon.ids.get(normalise(typed)), lexicon.ids.get(fold(typed))}:
+            word = typed + slot.next_word
+            for word_id in {lexicon.ids.get(normalise(word)), lexicon.ids.get(fold(word))}:
                 if word_id is not None:
                     counts[word_id] = max(0, counts[word_id] - 1)
-        counts[: len(lent_counts)] += lent_counts
+        for ids in (uncounted, lexicon.folded[uncounted]) if len(uncounted) else ():
+            counts[ids] = np.maximum(counts[ids], 1)
+        return counts
 
-        recent = lexicon.folded_tokens(surroundings.before[-EVIDENCE_TOKENS:])
-        following = lexicon.folded_tokens(surroundings.after[:LANGUAGE_TOKENS])
-        mixture = self._weigher.mixture(recent, following)
-        return Sources(
-            lexicon, mixture, elsewhere, counts, self._added, self._is_offered, self._adviser
-        )
+    def _is_mending(self, typed: str, next_word: str) -> bool:
+        """Whether the letters typed before a word are ones that it lacked."""
+        knows = self._models.knows
+        return bool(typed) and knows(fold(typed + next_word)) and not knows(fold(next_word))
 
-    def _is_joined(self, elided: str) -> bool:
-        """Models of release 0.1.0 hold `l'armoire` as one word."""
-        return all(model.word_id(elided) is None for model in self._models) and any(
-            range(*model.prefix_range(elided)) for model in self._models
-        )
+    def _expansion(self, typed: str) -> str | None:
+        expansion = self._rules.abbreviations.get(fold(typed))
+        if expansion and typed[0].isupper():
+            return expansion[0].title() + expansion[1:]
+        return expansion
 
-    def _is_offered(self, word: str) -> bool:
-        if word in self._rules.blocked:
-            return False
-        if word not in default_profanity() or word in self._added:
-            return True
-        # A model that was built with its profanity is meant to offer it.
-        return any(model.word_id(word) is not None for model in self._models)
-
-    def _renew_sources(self) -> None:
-        kept = {source.model: source for source in self._sources}
-        self._sources = [
-            kept.get(model) or Source(model, self._options.smoothing, is_learned=is_learned)
-            for models, is_learned in ((self._models, False), (self._learned.values(), True))
-            for model in models
-        ]
-        self._weigher = Weigher(self._sources)
-        self._warm_ups: list[Callable[[], object]] = [
-            *(step for source in self._sources for step in source.warm_ups()),
-            edit_distance,
-        ]
+    def _start_afresh(self) -> None:
+        self._weigher = Weigher()
+        self._warm_ups: list[Callable[[], object]] = [*self._models.warm_ups(), edit_distance]
         self._forget_prediction()
 
     def _forget_prediction(self) -> None:
-        self._prediction = self._circumstances = None
+        self._prediction = self._circumstances = self._on_show = None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterator
 from functools import cache
 from importlib import import_module
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from forewrite_models.prose import file_types
 from forewrite_models.text.tokens import BREAK, OPAQUE
@@ -24,6 +24,14 @@ class Syntax(Protocol):
         code or maths) or `tokens.BREAK` (a sentence ends here); one BREAK may follow the last
         column. A sentence runs on to the next line unless a line is left blank.
         """
+
+
+@runtime_checkable
+class Answering(Protocol):
+    """A scanner for text that answers something: a mail, or the changes in a commit."""
+
+    def mentions(self, line: str, state: Any, /) -> str:
+        """The words in a line that are not the writer's prose, but that the writer may want."""
 
 
 class PlainText:

@@ -11,6 +11,7 @@ class Conventions:
     name: str
     abbreviations: str = ""
     elisions: str = ""
+    possessive: str = ""
     ordinals: bool = False
     capitals: dict[str, str] = field(default_factory=dict)
 

@@ -11,7 +11,7 @@ from itertools import chain
 
 import regex
 
-from forewrite_models.text.conventions import ABBREVIATIONS, ELISIONS
+from forewrite_models.text.conventions import ABBREVIATIONS, CONVENTIONS, ELISIONS
 
 BOUNDARY = "<s>"  # ends one sentence and starts the next
 UNKNOWN = "<unk>"  # a word that was left out; no n-gram crosses it
@@ -102,6 +102,23 @@ def fold(token: str) -> str:
     """The form that is counted and looked up."""
     # Python lower-cases `İ` as `i` with a second dot.
     return token.lower() if token.isascii() else normalise(token.lower().replace("i\u0307", "i"))
+
+
+def fold_prefix(typed: str) -> str:
+    # Lower-casing would turn a Greek sigma at the end into the form that only ends words.
+    return fold(typed + "a")[:-1]
+
+
+def prefix_readings(typed: str, language: str | None) -> list[str]:
+    """The folded prefixes that some typed letters may stand for, the likeliest first."""
+    readings = [fold_prefix(typed)]
+    if "I" in typed:
+        dotless = fold_prefix(typed.replace("I", "ı"))
+        is_usual = language and "ı" in CONVENTIONS[language].capitals
+        readings = [dotless, *readings] if is_usual else [*readings, dotless]
+    if "İ" in typed:
+        readings.append(normalise(typed.lower()))  # as models of release 0.1.0 have it
+    return readings
 
 
 def is_word(token: str) -> bool:

@@ -17,14 +17,14 @@ _LONG_MESSAGE_WORDS = 110
 
 
 @dataclass(frozen=True)
-class Text:
+class CorpusText:
     """A file of one paragraph a line. In a shuffled one, each line is from another document."""
 
     lines: list[str]
     is_shuffled: bool
 
     @classmethod
-    def read(cls, path: Path, is_shuffled: bool) -> "Text":
+    def read(cls, path: Path, is_shuffled: bool) -> "CorpusText":
         lines = path.read_text(encoding="utf-8").split("\n")
         return cls(lines[: int(len(lines) * (1 - HELD_OUT))], is_shuffled)
 
@@ -54,26 +54,33 @@ class Lesson:
     workspace: Model | None = None
     written: list[str] = field(default_factory=list)  # already in the document
     also_open: list[str] = field(default_factory=list)
+    other_languages: bool = True  # whether the other shipped models are at hand
+    is_revised: bool = False  # typed into the gaps of its own finished text
 
 
 def lessons(
-    shipped: Model, english: Sequence[Text], foreign: Sequence[Text], seed: int
+    shipped: Model,
+    english: Sequence[CorpusText],
+    foreign: Sequence[CorpusText],
+    foreign_share: float,
+    seed: int,
 ) -> Iterator[Lesson]:
     """Endless. Mostly the shipped model; also workspaces, users' own models, other languages."""
     chance = random.Random(seed)
     while True:
-        is_foreign = bool(foreign) and chance.random() < 0.08
+        is_foreign = bool(foreign) and chance.random() < foreign_share
         text = chance.choice(foreign if is_foreign else english)
         start = chance.randrange(len(text.lines) // 5, len(text.lines) * 19 // 20)
 
-        def earlier(source: Text, words: int, end: int = start) -> list[str]:
+        def earlier(source: CorpusText, words: int, end: int = start) -> list[str]:
             end = end - 150 if source is text else chance.randrange(len(source.lines))  # noqa: B023
             return source.passage(max(0, end), words, -1)
 
         models, workspace = [shipped], None
-        if chance.random() < (0.75 if is_foreign else 0.1):
+        if chance.random() < (0.25 if is_foreign else 0.08):
             own = _model_of(earlier(text, int(10 ** chance.uniform(2, 5.6))), chance.randint(1, 2))
             models = [own] if chance.random() < 0.7 else [shipped, own]
+        other_languages = len(models) == 1 and models[0] is shipped and chance.random() < 0.9
         if chance.random() < 0.5:
             source = text if chance.random() < 0.75 else chance.choice(english)
             workspace = _model_of(earlier(source, int(10 ** chance.uniform(3.3, 5.3))), 1)
@@ -83,7 +90,8 @@ def lessons(
                 written = text.passage(start - 1, int(10 ** chance.uniform(2.5, 4.3)), -1)
             if chance.random() < 0.08:
                 also_open = earlier(chance.choice([text, *english[:2]]), 2000)
-            yield Lesson(text.document(chance, start), models, workspace, written, also_open)
+            typed, is_revised = text.document(chance, start), chance.random() < 0.15
+            yield Lesson(typed, models, workspace, written, also_open, other_languages, is_revised)
             start = min(start + chance.randint(150, 400), len(text.lines) - 2)
 
 

@@ -1,6 +1,5 @@
-"""Fits the shipped model's word vectors: `python -m training.ranker.vectors --help`."""
+"""Fits the English word vectors, by sampled softmax."""
 
-from array import array
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,10 +8,10 @@ import click
 import numpy as np
 
 from forewrite_models.arrays import Floats, Ints
-from forewrite_models.ngrams.counting import run_starts
-from forewrite_models.ngrams.reader import SHIPPED_MODEL, Model
-from forewrite_models.prediction.ranking.word_vectors import VECTORS, VIEWS, WINDOW, stand_in
-from forewrite_models.text.tokens import BOUNDARY, UNKNOWN, fold, tokenise
+from forewrite_models.ngrams.counting import number_tokens, run_starts
+from forewrite_models.ngrams.reader import Model
+from forewrite_models.prediction.ranking.word_vectors import VIEWS, WINDOW, stand_in
+from forewrite_models.text.tokens import UNKNOWN, fold, tokenise
 from training.ranker.adam import Adam, schedule
 
 _TOKENS = 26_000
@@ -26,18 +25,17 @@ _NETWORK_RATE = 2.5e-3
 
 def read(sources: Sequence[tuple[Path, float]], model: Model) -> tuple[list[str], Ints]:
     """The commonest tokens that the model knows, and each source as rows of their ids."""
-    numbers: dict[str, int] = {BOUNDARY: 0}
-    passages = []
     chance = np.random.default_rng(0)
+    numbers: dict[str, int] = {}
+    passages = []
     for path, passes in sources:
-        stream = array("i")
         with path.open(encoding="utf-8") as lines:
-            for line in lines:
-                stream.extend([numbers.setdefault(t, len(numbers)) for t in tokenise(line)])
-                if stream and stream[-1]:
-                    stream.append(0)
+            own_stream, own_tokens = number_tokens(map(tokenise, lines))
+        own_stream = own_stream[np.append(True, (own_stream[1:] | own_stream[:-1]) != 0)]
+        shared = [numbers.setdefault(token, len(numbers)) for token in own_tokens]
+        stream = np.array(shared, np.int32)[own_stream]
         starts = np.arange(0, len(stream) - WINDOW, WINDOW / passes).astype(int)
-        passages.append(np.array(stream, np.int32)[starts[:, None] + np.arange(WINDOW + 1)])
+        passages.append(stream[starts[:, None] + np.arange(WINDOW + 1)])
     written = chance.permutation(np.concatenate(passages))
 
     folded = [fold(token) for token in numbers]
@@ -55,7 +53,7 @@ def read(sources: Sequence[tuple[Path, float]], model: Model) -> tuple[list[str]
     return tokens, new_ids[written]
 
 
-class Network:
+class VectorNetwork:
     """A word's vector is the sum of three parts, so that rare words learn from their kin."""
 
     def __init__(self, tokens: Sequence[str], frequency: Floats) -> None:
@@ -123,7 +121,7 @@ def _sum_by(groups: Ints, rows: Floats) -> tuple[Ints, Floats]:
 
 def fit(tokens: Sequence[str], passages: Ints, output: Path) -> None:
     frequency = (np.bincount(passages.ravel(), minlength=len(tokens)) + 1) / passages.size
-    network = Network(tokens, frequency)
+    network = VectorNetwork(tokens, frequency)
     batches = np.array_split(passages, len(passages) // _PASSAGES)
     losses = []
     for step, batch in enumerate(batches, start=1):
@@ -142,23 +140,3 @@ def fit(tokens: Sequence[str], passages: Ints, output: Path) -> None:
         bias=network.bias,
         output=network.output.astype(np.float16),
     )
-
-
-@click.command()
-@click.option(
-    "--source",
-    "sources",
-    type=(click.Path(exists=True, path_type=Path), float),
-    metavar="FILE PASSES",
-    multiple=True,
-    required=True,
-    help="Running text of the shipped model, and how many times to go through it.",
-)
-@click.option("-o", "output", default=VECTORS, type=click.Path(path_type=Path))
-def main(sources: tuple[tuple[Path, float], ...], output: Path) -> None:
-    """Fit the word vectors, by sampled softmax."""
-    fit(*read(sources, Model(SHIPPED_MODEL)), output)
-
-
-if __name__ == "__main__":
-    main()

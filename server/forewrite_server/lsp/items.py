@@ -37,7 +37,8 @@ def completion_list(cursor: Cursor | None, menu: Menu | None) -> Json:
 def inline_completion_list(cursor: Cursor | None, ghost: Ghost | None) -> Json:
     if not (cursor and ghost):
         return {"items": []}
-    return {"items": [{"insertText": ghost.text, "range": _typed_range(cursor, ghost.start)}]}
+    item: Json = {"insertText": ghost.text, "range": _typed_range(cursor, ghost.start)}
+    return {"items": [item | {"replaces": True} if ghost.replaces else item]}
 
 
 def _typed_range(cursor: Cursor, start: int) -> Json:

@@ -6,6 +6,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from forewrite_models.ngrams.reader import Model
+from forewrite_models.text.conventions import CONVENTIONS
 
 STATUS_NOTIFICATION = "forewrite/status"
 
@@ -17,13 +18,19 @@ class Status:
         self._server = server
         self._models: list[dict[str, str]] = []
         self._neural: list[dict[str, str]] = []
+        self._language: str | None = None
         self._problems: dict[str, list[str]] = {}
         self._sent: dict[str, Any] | None = None
         self._started = False
 
     def as_json(self) -> dict[str, Any]:
         problems = [line for lines in self._problems.values() for line in lines]
-        return {"models": self._models + self._neural, "problems": list(dict.fromkeys(problems))}
+        code = self._language
+        return {
+            "models": self._models + self._neural,
+            "language": code and {"code": code, "name": CONVENTIONS[code].name},
+            "problems": list(dict.fromkeys(problems)),
+        }
 
     def start(self) -> None:
         self._started = True
@@ -32,6 +39,11 @@ class Status:
     def set_models(self, models: list[Model], problems: list[str]) -> None:
         self._models = [{"name": model.name, "path": str(model.path)} for model in models]
         self.set_problems("models", problems)
+
+    def set_language(self, code: str | None) -> None:
+        if code != self._language:
+            self._language = code
+            self._publish()
 
     def set_neural(self, model: dict[str, str] | None) -> None:
         self._neural = [model] if model else []

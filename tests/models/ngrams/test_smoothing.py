@@ -3,8 +3,9 @@ import random
 import numpy as np
 import pytest
 
+from forewrite_models.arrays import best_ids
 from forewrite_models.ngrams.reader import Model
-from forewrite_models.ngrams.smoothing import SMOOTHINGS, best_ids
+from forewrite_models.ngrams.smoothing import SMOOTHINGS
 from tests.models.reference import Reference, generated_text
 
 SHAPES = [(5, 1), (5, 2), (3, 3), (2, 2), (1, 1)]

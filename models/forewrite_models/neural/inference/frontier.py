@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from forewrite_models.arrays import best_ids
 from forewrite_models.neural.inference.pieces import Pieces
 from forewrite_models.neural.inference.token_tree import Node
 from forewrite_models.neural.messages import Answer
-from forewrite_models.ngrams.smoothing import best_ids
-from forewrite_models.prediction.ranking.evidence import fold_prefix
-from forewrite_models.text.tokens import normalise
+from forewrite_models.text.tokens import fold_prefix, normalise
 
 _FIRST_PIECES, _LATER_PIECES = 24, 6
 _REPORTED = 32

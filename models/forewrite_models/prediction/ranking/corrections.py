@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from forewrite_models.prediction.ranking.evidence import Candidate, Situation, fold_prefix
+from forewrite_models.prediction.ranking.evidence import Candidate, Shortlist, WordEvidence
 from forewrite_models.prediction.ranking.typos import allowed_slips, edit_distance, skeleton, slips
 
 # The chance of a missing accent or apostrophe, and of each slip.
@@ -10,24 +10,28 @@ _UNMARKED_CHANCE = 0.8
 _SLIP_CHANCE = 0.001
 _SWAP_ODDS = 10  # swapped letters, against any one wrong letter
 _UNFINISHED_CHANCE = 0.2  # of asking before the word's end
+_SUSPECT_BELOW = 5e-5
 _LEAST_SHARE = 1e-4
 _FROM_DOCUMENTS = 20  # for each of the first two letters
 _OWN_WORD_PROBABILITY = 1e-4
 
 
-def may_lack_apostrophe(situation: Situation, typed: str) -> bool:
-    """A quick look for the likes of `im`, which start so many words that they seem right."""
-    prefix = fold_prefix(typed)
+def may_be_mistyped(evidence: WordEvidence, typed: str, mass: float, has_few: bool) -> bool:
+    """A quick test, from the probability of the letters and whether they start few words."""
+    if has_few or mass < _SUSPECT_BELOW:
+        return True
+    # The likes of `im` start so many words that they seem right.
+    prefix = evidence.prefix(typed)
     return len(prefix) <= 5 and any(
         source.model.word_id(f"{prefix[:cut]}'{prefix[cut:]}") is not None
-        for source, _ in situation.mixture[:1]
+        for source, _ in evidence.mixture[:1]
         for cut in (-1, -2)
     )
 
 
-def corrections(situation: Situation, typed: str, mass: float, k: int) -> list[Candidate]:
+def corrections(evidence: WordEvidence, typed: str, mass: float, k: int) -> list[Candidate]:
     """The likeliest first, each with its chance against the true completions' `mass`."""
-    prefix = fold_prefix(typed)
+    prefix = evidence.prefix(typed)
     bare = skeleton(prefix)
     if not bare:
         return []
@@ -41,41 +45,36 @@ def corrections(situation: Situation, typed: str, mass: float, k: int) -> list[C
             chance *= 1 if len(word) <= len(prefix) + 1 else _UNFINISHED_CHANCE
             chances[word] = chances.get(word, 0) + chance * probability
 
-    for (source, weight), expected in zip(situation.mixture, situation.expectations, strict=True):
-        near = source.speller.near(bare, expected.scores)
+    for source, weight, scored in evidence.scored:
+        near = source.speller.near(bare, scored.scores)
         for word_id, word_slips in near:
             if entry := source.model.word(word_id):
-                consider(entry.word, weight * expected.scores.item(word_id), word_slips)
-    own = [
-        word for letter in prefix[:2] for word in situation.recall.best(letter, _FROM_DOCUMENTS)[0]
-    ]
-    for word in dict.fromkeys([*own, *situation.added]):
+                consider(entry.word, weight * scored.scores.item(word_id), word_slips)
+    # The first letter may be the slip, or lack its accent.
+    initials = [i for i in evidence.documents.lexicon.initials if skeleton(i) in bare[:2]]
+    own = [word for i in initials for word in evidence.documents.best(i, _FROM_DOCUMENTS)[0]]
+    for start in (prefix[0], prefix[:2], prefix[1:2]):
+        own += evidence.added.with_prefix(start, _FROM_DOCUMENTS)
+    for word in dict.fromkeys(own):
         if word not in chances and (found := slips(bare, skeleton(word))) <= allowed_slips(bare):
             consider(word, _OWN_WORD_PROBABILITY, found)
 
     total = mass + sum(chances.values())
     likely = [word for word in chances if chances[word] > _LEAST_SHARE * total]
     words = sorted(likely, key=lambda word: -chances[word])[:k]
-    if not words:
-        return []
-    evidence = situation.describe(words)
-    shares = [chances[word] / total for word in words]
-    return list(map(Candidate, words, shares, evidence.capitals.tolist(), evidence.forms))
+    return Shortlist(evidence, words).candidates([chances[word] / total for word in words])
 
 
-def without_misspellings(situation: Situation, candidates: Sequence[Candidate]) -> list[Candidate]:
+def without_misspellings(candidates: Sequence[Candidate]) -> list[Candidate]:
     """Drops a word that was written once, that no model knows, and that is a slip for another."""
 
     def is_misspelt(stranger: Candidate) -> bool:
-        return (
-            any(
-                known.form
-                and not stranger.word.startswith(known.word)
-                and not known.word.startswith(stranger.word)
-                and edit_distance()(stranger.word, known.word) == 1
-                for known in candidates
-            )
-            and situation.recall.uses(stranger.word) == 1
+        return stranger.uses == 1 and any(
+            known.form
+            and not stranger.word.startswith(known.word)
+            and not known.word.startswith(stranger.word)
+            and edit_distance()(stranger.word, known.word) == 1
+            for known in candidates
         )
 
     return [c for c in candidates if c.form or c.capitals > 0.5 or not is_misspelt(c)]

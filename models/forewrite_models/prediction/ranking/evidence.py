@@ -1,26 +1,27 @@
 """All the evidence about one word, gathered once; each key then only narrows it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from forewrite_models.arrays import Floats
-from forewrite_models.ngrams.smoothing import best_ids
-from forewrite_models.prediction.ranking.document_evidence import Recall
-from forewrite_models.prediction.ranking.mixture import Mixture
-from forewrite_models.prediction.ranking.ranker import CANDIDATE_FLOORS, FLOORS, load_ranker
-from forewrite_models.prediction.ranking.word_vectors import load_vectors
-from forewrite_models.text.tokens import BOUNDARY, fold, is_word
+from forewrite_models.arrays import Floats, best_ids
+from forewrite_models.prediction.ranking.document_evidence import DocumentEvidence
+from forewrite_models.prediction.ranking.mixture import Mixture, ModelGroup
+from forewrite_models.prediction.ranking.word_vectors import LANGUAGE, load_vectors
+from forewrite_models.prediction.word_rules import AddedWords
+from forewrite_models.shipped import ENGLISH
+from forewrite_models.text.conventions import CONVENTIONS
+from forewrite_models.text.tokens import BOUNDARY, fold, is_word, prefix_readings
 
 _FROM_MODELS = 16
 _FROM_LIGHTER_MODELS = 7
 _FROM_DOCUMENTS = 6
-_MODEL_FEATURES = 6
-_ADDED_WORD_PROBABILITY = 2e-5
+_CHECKED_AGAINST_SEQUEL = 10
 # A guess, by letters typed, at the chance of a word that nothing knows.
 _NEW_WORD_PROBABILITY, _NEW_WORD_DECAY = 0.02, 0.12
+# Of a gap in a finished line, the chance that one more word fills it.
+_LAST_IN_GAP = 0.4
 
 
 class Candidate(NamedTuple):
@@ -28,175 +29,184 @@ class Candidate(NamedTuple):
     probability: float  # given the context and the letters typed
     capitals: float  # the chance that it has a capital, were it inside a sentence
     form: str | None  # how a model writes it; None if none knows it
+    uses: int  # in the open documents
+    frequency: float  # in the models, whatever the context
 
 
-@dataclass(frozen=True)
-class Evidence:
-    words: list[str]
-    forms: list[str | None]
-    capitals: Floats
-    features: Floats  # a row for each word, and a last one for all other words
-
-
-class Situation:
+class WordEvidence:
     def __init__(
         self,
+        written: Sequence[str],
         context: Sequence[str],
-        folded: Sequence[str],
+        sequel: str | None,
+        language: str | None,
         mixture: Mixture,
-        recall: Recall,
-        added: dict[str, str],
+        documents: DocumentEvidence,
+        added: AddedWords,
     ) -> None:
-        """From the last few tokens as written, more of them folded, and the added words."""
+        """From the last few tokens as written, more of them folded, and the line's next token."""
+        if documents.is_stop_open:
+            written, context = written[:-1], context[:-1]
+        self.context = context
+        self.sequel = sequel
+        self.language = language
         self.mixture = mixture
-        self.recall = recall
-        self.added = added
-        self.expectations = [source.expect(folded) for source, _ in mixture]
-        self._groups = [self._group_features(is_learned) for is_learned in (False, True)]
-        has_vectors = any(source.has_vectors for source, _ in mixture)
-        self._context_vector = load_vectors().context(folded) if has_vectors else None
+        self.documents = documents
+        self.added = added.after(context)
+        self.scored = [(source, weight, source.score(context)) for source, weight in mixture]
+        self.chosen = ModelGroup([entry for entry in self.scored if not entry[0].is_learned])
+        self.learned = ModelGroup([entry for entry in self.scored if entry[0].is_learned])
+        self.has_vectors = language == LANGUAGE
+        self.context_vector = load_vectors().context(context) if self.has_vectors else None
         # A bracket or a dash may come before a sentence's first word.
-        previous = [token for token in context if token not in ("(", "--")] or [BOUNDARY]
+        previous = [token for token in written if token not in ("(", "--")] or [BOUNDARY]
         self.starts_sentence = previous[-1] == BOUNDARY
         self.follows_capital = (
-            is_word(context[-1])
-            and context[-1] != folded[-1]
-            and folded[-1].partition("'")[0] != "i"
-            and context[-2] != BOUNDARY
+            is_word(written[-1])
+            and written[-1] != context[-1]
+            and context[-1].partition("'")[0] != "i"
+            and written[-2] != BOUNDARY
         )
-        self._follows_hyphen = context[-1] == "-"
+        self._lifts: dict[tuple[str, ...], float] = {}
 
-    def rank(self, typed: str, wanted: int = 0) -> tuple[list[Candidate], float]:
-        """The likeliest words that start with what is typed, and the chance of that start."""
-        evidence = self.evidence(typed, wanted)
-        probabilities = load_ranker().probabilities(evidence.features).tolist()
-        columns = evidence.words, probabilities, evidence.capitals.tolist(), evidence.forms
-        return list(map(Candidate, *columns)), evidence.features.item(0, len(CANDIDATE_FLOORS) + 1)
+    def prefix(self, typed: str) -> str:
+        """What is typed, folded. Where that can be done in two ways, the one that starts a word."""
+        readings = prefix_readings(typed, self.language)
+        if len(readings) == 1:
+            return readings[0]
+        return next(filter(self._starts_word, readings), readings[0])
 
-    def goes_on(self) -> float:
-        """The chance that a word comes next, not punctuation or the sentence's end."""
-        marks = total = 0.0
-        for (source, weight), expected in zip(self.mixture, self.expectations, strict=True):
-            first_word, _ = source.model.prefix_range("")
-            marks += weight * float(np.add.reduce(expected.scores[:first_word]))
-            total += weight * float(np.add.reduce(expected.scores))
-        return self.recall.goes_on(1 - marks / total if total else 0.8)
-
-    def evidence(self, typed: str, wanted: int = 0) -> Evidence:
-        prefix = fold_prefix(typed)
-        words, mass = self._candidates(prefix, wanted)
-        mass += _NEW_WORD_PROBABILITY * _NEW_WORD_DECAY ** min(len(prefix), 12)
-        evidence = self.describe(words)
-        features = evidence.features
-        features[:, 0] /= mass
-        features[-1, 0] = max(1 - np.add.reduce(features[:-1, 0]), 1e-5)
-        features[:-1, len(CANDIDATE_FLOORS) - 2] = [len(word) - len(prefix) for word in words]
-        features[:, len(CANDIDATE_FLOORS) :] = [
-            len(prefix),
-            mass,
-            self.recall.total,
-            *self.recall.matches,
-            *self._groups[False],
-            *self._groups[True],
-            self._context_vector is not None,
-            self.starts_sentence,
-            typed[:1].isupper() and not self.starts_sentence,
-            self.follows_capital,
-            self._follows_hyphen,
-        ]
-        return evidence
-
-    def describe(self, words: list[str]) -> Evidence:
-        """The features that do not depend on what is typed; the first is a plain probability."""
-        features = np.zeros((len(FLOORS), len(words) + 1), np.float32)
-        columns = features[:, :-1]
-        forms: list[str | None] = [None] * len(words)
-        model_capitals = [0.0] * len(words)
-        for (source, weight), expected in zip(self.mixture, self.expectations, strict=True):
-            model = source.model
-            ids = []
-            for place, word in enumerate(words):
-                word_id = model.word_id(word)
-                ids.append(-1 if word_id is None else word_id)
-                if word_id is not None and not forms[place] and (entry := model.word(word_id)):
-                    forms[place], model_capitals[place] = entry.form, entry.capitals / 100
-            at = np.array(ids, np.intp)
-            endings = source.endings[at]
-            found = np.array(
-                [
-                    expected.scores[at],
-                    source.frequency[at],
-                    source.smoothing.unigram_step.weights[at],
-                    expected.depth[at],
-                    expected.ending_lifts[0][endings],
-                    expected.ending_lifts[1][endings],
-                ]
-            )
-            start = 1 + _MODEL_FEATURES * source.is_learned
-            share = weight / self._groups[source.is_learned][0]
-            columns[start : start + _MODEL_FEATURES] += found * ((at >= 0) * share)
-            if source.is_learned:
-                columns[start + _MODEL_FEATURES] += share * source.stem_frequency(words)
-        if self.added:
-            for place, word in enumerate(words):
-                if word in self.added:
-                    forms[place], model_capitals[place] = self.added[word], self.added[word] != word
-                    columns[1:4, place] += _ADDED_WORD_PROBABILITY
-
-        recalled = self.recall.evidence(words)
-        strength = np.array([1.5 if form else 0.01 for form in forms])
-        capitals = recalled.capitals(np.array(model_capitals), strength)
-        if self._context_vector is None:
-            liking = among = capitals * 0
-        else:
-            liking, among = load_vectors().judge(self._context_vector, words)
-        # Added words count with the chosen models, and must do so when there are none.
-        chosen, learned = self._groups[False][0] or 1, self._groups[True][0]
-        modelled = chosen * columns[1] + learned * columns[1 + _MODEL_FEATURES]
-        columns[0] = self.recall.model_share * modelled + recalled.probability
-        columns[2 + 2 * _MODEL_FEATURES : len(CANDIDATE_FLOORS) - 2] = [
-            recalled.uses,
-            recalled.weight,
-            recalled.distance,
-            recalled.topic,
-            *recalled.follows,
-            *recalled.related,
-            liking,
-            among,
-            capitals,
-            1 - capitals,
-        ]
-        features[len(CANDIDATE_FLOORS) - 1, -1] = 1
-        return Evidence(words, forms, capitals, features.T)
-
-    def _group_features(self, is_learned: bool) -> list[float]:
-        """The chosen or the learned models' weight, and the facts of the heaviest of them."""
-        total = sum(weight for source, weight in self.mixture if source.is_learned == is_learned)
-        for (source, _), expected in zip(self.mixture, self.expectations, strict=True):
-            if source.is_learned == is_learned:
-                return [total, source.tokens, expected.longest, expected.backoff]
-        return [0, 0, 0, 1]
-
-    def _candidates(self, prefix: str, wanted: int) -> tuple[list[str], float]:
-        """Each source's best words with a prefix, and the probability of all that have it."""
-        words = []
-        mass = 0.0
+    def shortlist(self, typed: str, wanted: int = 0) -> "Shortlist":
+        """Each source's best words that start with what is typed."""
+        prefix, words, mass = self.prefix(typed), list[str](), 0.0
         k = max(_FROM_MODELS, wanted + 2)
-        for (source, weight), expected in zip(self.mixture, self.expectations, strict=True):
+        for source, weight, scored in self.scored:
             start, end = source.model.prefix_range(prefix)
-            scores = expected.scores[start:end]
+            scores = scored.scores[start:end]
             mass += weight * float(np.add.reduce(scores))
             entries = map(source.model.word, (best_ids(scores, k) + start).tolist())
             words += [entry.word for entry in entries if entry]
             k = max(_FROM_LIGHTER_MODELS, k - len(words))
-        if prefix:
-            added = [word for word in self.added if word.startswith(prefix)][:_FROM_MODELS]
-            words += added
-            mass += _ADDED_WORD_PROBABILITY * len(added)
-        own_words, own_mass = self.recall.best(prefix, max(_FROM_DOCUMENTS, k - len(words)))
-        return list(dict.fromkeys(words + own_words)), self.recall.model_share * mass + own_mass
+        added = self.added.with_prefix(prefix, _FROM_MODELS)
+        mass += sum(map(self.added.probability, added))
+        own, own_mass = self.documents.best(prefix, max(_FROM_DOCUMENTS, k - len(words)))
+        own += self._possessives(prefix)
+        mass = self.documents.model_share * mass + own_mass
+        mass += _NEW_WORD_PROBABILITY * _NEW_WORD_DECAY ** min(len(prefix), 12)
+        return Shortlist(self, list(dict.fromkeys(words + added + own)), typed, mass)
+
+    def is_familiar(self, word: str) -> bool:
+        """Whether a folded word is common in a chosen model."""
+        return any(not s.is_learned and s.familiarity(word) > 0 for s, _ in self.mixture)
+
+    def goes_on(self) -> float:
+        """The chance that a word comes next, not punctuation or the sentence's end."""
+        marks = total = 0.0
+        for source, weight, scored in self.scored:
+            first_word, _ = source.model.prefix_range("")
+            marks += weight * float(np.add.reduce(scored.scores[:first_word]))
+            total += weight * float(np.add.reduce(scored.scores))
+        return self.documents.goes_on(1 - marks / total if total else 0.8)
+
+    def gap_stays_open(self, *words: str) -> float:
+        """The chance that, after these folded words, more come before the rest of the line."""
+        if not self.sequel:
+            return 1.0
+        return (1 - _LAST_IN_GAP) / (1 - _LAST_IN_GAP + _LAST_IN_GAP * (self.lift(*words) or 1))
+
+    def lift(self, *words: str) -> float:
+        """How much likelier than usual the line's next token is after these words; 0 if unknown."""
+        if not (self.sequel and self.mixture):
+            return 0.0
+        if (lift := self._lifts.get(words)) is None:
+            source, lift = self.mixture[0][0], 0.0
+            if usual := source.frequency_of(self.sequel):
+                context = [*self.context[-1:], *words][-2:]
+                lift = source.smoothing.probability(context, self.sequel) / usual
+            self._lifts[words] = lift
+        return lift
+
+    def likeliest_after(self, tokens: Sequence[str]) -> tuple[str, float]:
+        """A quick guess at what follows some more folded tokens, as written, and its chance."""
+        context = [*self.context[-3:], *tokens]
+        guesses = [
+            self.documents.likeliest_after(tokens),
+            self.documents.likeliest_after(context[-len(tokens) - 1 :]),
+            *(source.likeliest_after(context) for source, _ in self.mixture),
+        ]
+        return max(guesses, key=lambda guess: guess[1])
+
+    def _possessives(self, prefix: str) -> list[str]:
+        """`Zorvath's` for `Zorvath'`: a name has one, though it was never written."""
+        ending = CONVENTIONS[self.language or ENGLISH].possessive
+        if ending and prefix.endswith(ending[0]) and self.documents.capital_form(prefix[:-1])[0]:
+            return [prefix[:-1] + ending]
+        return []
+
+    def _starts_word(self, prefix: str) -> bool:
+        return bool(self.documents.best(prefix, 1)[0]) or any(
+            range(*source.model.prefix_range(prefix)) for source, _ in self.mixture
+        )
 
 
-def fold_prefix(typed: str) -> str:
-    # Lower-casing would turn a Greek sigma at the end into the form that only ends words.
-    return fold(typed + "a")[:-1]
+class Shortlist:
+    """Some folded words, and all that is known of them. Each array is by word."""
+
+    def __init__(
+        self, evidence: WordEvidence, words: list[str], typed: str = "", mass: float = 1.0
+    ) -> None:
+        """`mass` is the probability of all the words that start with what is typed."""
+        self.evidence = evidence
+        self.words = words
+        self.prefix = fold(typed)
+        self.mass = mass
+        self.is_capital_inside = typed[:1].isupper() and not evidence.starts_sentence
+        self.zeros = np.zeros(len(words), np.float32)
+        self.chosen = evidence.chosen.facts(words)
+        self.learned = evidence.learned.facts(words)
+        self.documents = evidence.documents.facts(words)
+        self.forms, model_capitals = self._written_forms()
+        if evidence.added:
+            extra = np.array([*map(evidence.added.probability, words)])
+            for row in (self.chosen.probability, self.chosen.frequency, self.chosen.variety):
+                row += extra
+        strength = np.array([1.5 if form else 0.01 for form in self.forms])
+        self.capitals = self.documents.capitals(model_capitals, strength)
+        # Added words count with the chosen models, and must do so when there are none.
+        modelled = (evidence.chosen.weight or 1) * self.chosen.probability
+        modelled += evidence.learned.weight * self.learned.probability
+        self.probability = evidence.documents.model_share * modelled + self.documents.probability
+        self.liking: Floats = self.zeros
+        self.liking_share: Floats = self.zeros
+        if evidence.context_vector is not None:
+            self.liking, self.liking_share = load_vectors().judge(evidence.context_vector, words)
+
+    @property
+    def letters_left(self) -> Floats:
+        return np.maximum(np.fromiter(map(len, self.words), np.float32) - len(self.prefix), 0)
+
+    @property
+    def sequel_lift(self) -> Floats:
+        """Each costs a look-up, so it is left at 0 for all but the likeliest words."""
+        if not self.evidence.sequel:
+            return self.zeros
+        lifts = self.zeros.copy()
+        for place in best_ids(self.probability, _CHECKED_AGAINST_SEQUEL).tolist():
+            lifts[place] = self.evidence.lift(self.words[place])
+        return lifts
+
+    def candidates(self, probabilities: Sequence[float]) -> list[Candidate]:
+        frequency = np.maximum(self.chosen.frequency, self.learned.frequency).tolist()
+        facts = self.capitals.tolist(), self.forms, self.documents.uses.tolist(), frequency
+        return list(map(Candidate, self.words, probabilities, *facts))
+
+    def _written_forms(self) -> tuple[list[str | None], Floats]:
+        """By word: its form, and its share of capitals, in the heaviest model that knows it."""
+        added = self.evidence.added
+        forms = [added.form(word) for word in self.words]
+        capitals = [float(form not in (None, w)) for form, w in zip(forms, self.words, strict=True)]
+        for source, _ in self.evidence.mixture:
+            for place in [place for place, form in enumerate(forms) if not form]:
+                if entry := source.entry(self.words[place]):
+                    forms[place], capitals[place] = entry.form, entry.capitals / 100
+        return forms, np.array(capitals)

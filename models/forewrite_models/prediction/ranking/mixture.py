@@ -6,13 +6,16 @@ from typing import TypeAlias
 import numpy as np
 
 from forewrite_models.ngrams.schema import MAX_ORDER
-from forewrite_models.prediction.ranking.model_evidence import Source
+from forewrite_models.prediction.ranking.model_evidence import (
+    ContextScores,
+    ModelEvidence,
+    ModelFacts,
+)
 from forewrite_models.text.tokens import is_word
 
-Mixture: TypeAlias = list[tuple[Source, float]]
+Mixture: TypeAlias = list[tuple[ModelEvidence, float]]
 
 EVIDENCE_TOKENS = 240
-LANGUAGE_TOKENS = 60
 # Scoring a word costs look-ups, so after a jump the evidence is gathered over a few words.
 _NEW_WORDS_AT_ONCE = 12
 _LEARNED_PRIOR = 0.15
@@ -20,26 +23,42 @@ _PRIOR_WORDS = 1.5
 _ROUNDS = 4
 
 
+class ModelGroup:
+    """The chosen models, or the learned ones, in one context. The heaviest speaks for them."""
+
+    def __init__(self, scored: Sequence[tuple[ModelEvidence, float, ContextScores]]) -> None:
+        self._scored = scored
+        self.weight = sum(weight for _, weight, _ in scored)
+        self.tokens = scored[0][0].tokens if scored else 0
+        backoffs = scored[0][2].backoffs if scored else []
+        self.longest = len(backoffs)
+        self.backoff, self.last_backoff = (backoffs[0], backoffs[-1]) if backoffs else (1.0, 1.0)
+
+    def facts(self, words: Sequence[str]) -> ModelFacts:
+        rows = np.zeros((len(ModelFacts._fields), len(words)), np.float32)
+        for source, weight, scored in self._scored if words else ():
+            rows += source.facts(scored, words) * (weight / self.weight)
+        return ModelFacts(*rows)
+
+
 class Weigher:
-    def __init__(self, sources: Sequence[Source]) -> None:
-        self._sources = sources
+    def __init__(self) -> None:
+        self._sources: Sequence[ModelEvidence] = []
         self._scores: dict[tuple[str, ...], list[float]] = {}  # by n-gram, then by source
 
-    def mixture(self, recent: Sequence[str], following: Sequence[str]) -> Mixture:
-        """The models that fit the folded tokens before and after the cursor, heaviest first."""
-        words = [token for token in (*following, *recent)[-LANGUAGE_TOKENS:] if is_word(token)]
-        prior = np.array(
-            [_LEARNED_PRIOR if s.is_learned else float(s.fits(words)) for s in self._sources]
-        )
-        if np.count_nonzero(prior) < 2:
-            return [(s, 1.0) for s, weight in zip(self._sources, prior, strict=True) if weight]
+    def mixture(self, sources: Sequence[ModelEvidence], recent: Sequence[str]) -> Mixture:
+        """The models' weights after some folded tokens, heaviest first."""
+        if len(sources) < 2:
+            return [(source, 1.0) for source in sources]
+        if sources != self._sources:
+            self._sources, self._scores = sources, {}
+        prior = np.array([_LEARNED_PRIOR if source.is_learned else 1.0 for source in sources])
         weights = prior = prior / prior.sum()
         scores = np.array(self._recent_scores(recent)).reshape(-1, len(prior))
         for _ in range(_ROUNDS):  # of expectation maximisation
             weights = weights * ((1 / (scores @ weights + 1e-12)) @ scores) + _PRIOR_WORDS * prior
             weights /= weights.sum()
-        pairs = zip(self._sources, weights.tolist(), strict=True)
-        return sorted((pair for pair in pairs if pair[1]), key=lambda pair: -pair[1])
+        return sorted(zip(sources, weights.tolist(), strict=True), key=lambda pair: -pair[1])
 
     def _recent_scores(self, recent: Sequence[str]) -> list[list[float]]:
         known, self._scores = self._scores, {}

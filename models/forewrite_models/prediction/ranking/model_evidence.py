@@ -4,46 +4,60 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from forewrite_models.arrays import Floats, Ints
-from forewrite_models.ngrams.reader import SHIPPED_MODEL, Model
+from forewrite_models.ngrams.reader import Model, Word
 from forewrite_models.ngrams.smoothing import SMOOTHINGS, SmoothingName, Step
+from forewrite_models.prediction.languages.table import language_table
 from forewrite_models.prediction.ranking.typos import Speller
-from forewrite_models.text.tokens import BOUNDARY
+from forewrite_models.text.tokens import BOUNDARY, fold
 
 _STEM_LETTERS = 5
 _ENDINGS = 1021
 # The continuations that a context needs before its own endings outweigh the general ones.
 _ENDING_PRIOR = 20.0
 
-# Another language shares a few words with this one, but they are mostly rare here.
+# Another language shares a few words with this one, but they are mostly rare here, or short.
 _FAMILIAR_FREQUENCY = 3e-6
 _MOST_FAMILIAR = 0.85
 _FAMILIAR_IN_ANOTHER_LANGUAGE = 0.4  # as a share of the above
-_MISFIT_LOG_ODDS = 4.0
+_WORTH_BY_LETTERS = (0, 0.5, 0.6, 1, 1.5)
+_WORTH_IF_RARE = 0.4
 
 
 @dataclass(frozen=True, slots=True)
-class Expectation:
+class ContextScores:
     """What a model makes of one context."""
 
     scores: Floats  # by word id
     depth: Ints  # by word id: the longest context that it was seen after
-    longest: int  # the longest context known
-    backoff: float  # the share left to words never seen after the last token
+    backoffs: list[float]  # by known context, shortest first: the share left to unseen words
     ending_lifts: tuple[Floats, Floats]  # by ending: how the last token, and two, favour it
 
 
-class Source:
+class ModelFacts(NamedTuple):
+    """What one or more models say of some words; each array is by word."""
+
+    probability: Floats
+    frequency: Floats
+    variety: Floats  # of the contexts that it follows
+    depth: Floats
+    ending: Floats
+    ending_by_two: Floats
+    stem_frequency: Floats
+
+
+class ModelEvidence:
     def __init__(self, model: Model, smoothing: SmoothingName, *, is_learned: bool = False) -> None:
         self.model = model
         self.smoothing = SMOOTHINGS[smoothing](model)
         self.is_learned = is_learned  # from the writer's own text
-        self.has_vectors = model.path == SHIPPED_MODEL
-        self.is_familiar = lru_cache(1 << 12)(self._is_familiar)
+        self.familiarity = lru_cache(1 << 12)(self._familiarity)
         self._ending_lift = lru_cache(1 << 8)(self._find_ending_lift)
+        self._look_up = lru_cache(1 << 13)(self._find_word)
 
     @cached_property
     def tokens(self) -> int:
@@ -54,6 +68,11 @@ class Source:
         return np.divide(self.model.unigrams.count, self.tokens, dtype=np.float32)
 
     @cached_property
+    def languages(self) -> list[str]:
+        """The shipped languages that it holds a good share of, whatever its file is called."""
+        return language_table().languages_held(self.frequency_of)
+
+    @cached_property
     def speller(self) -> Speller:
         return Speller(self._word_list)
 
@@ -62,7 +81,7 @@ class Source:
         return self.model.word_list()
 
     @cached_property
-    def endings(self) -> Ints:
+    def _endings(self) -> Ints:
         """By word id: a hash of its last two letters, which stand in for its part of speech."""
         letters = np.frombuffer(self._word_list.encode("utf-32-le"), np.int32)
         ends = np.flatnonzero(letters == ord("\n"))
@@ -71,56 +90,95 @@ class Source:
 
     def warm_ups(self) -> list[Callable[[], object]]:
         """What the first keys would otherwise wait for."""
-        return [lambda: self._word_list, lambda: self.expect([BOUNDARY]), lambda: self.speller]
+        return [lambda: self._word_list, lambda: self.score([BOUNDARY]), lambda: self.speller]
 
-    def expect(self, context: Sequence[str]) -> Expectation:
-        longest = step = self.smoothing.step(context)
-        steps = []
-        while step.shorter:
-            steps.append(step)
-            step = step.shorter
-        steps.reverse()
+    def entry(self, word: str) -> Word | None:
+        word_id = self.model.word_id(word)
+        return None if word_id is None else self.model.word(word_id)
+
+    def frequency_of(self, word: str) -> float:
+        word_id = self.model.word_id(word)
+        return 0.0 if word_id is None else self.frequency.item(word_id)
+
+    def score(self, context: Sequence[str]) -> ContextScores:
+        longest = self.smoothing.step(context)
+        steps = _chain(longest)
         depth = np.zeros(self.model.size, np.uint8)
         for step in steps:
             depth[step.seen.word] = step.length
         one, two = (self._ending_lift(steps[i] if i < len(steps) else None) for i in range(2))
-        backoff = min(1.0, steps[0].backoff) if steps else 1.0
-        return Expectation(self.smoothing.spread(longest), depth, len(steps), backoff, (one, two))
+        backoffs = [min(1.0, step.backoff) for step in steps]
+        return ContextScores(self.smoothing.spread(longest), depth, backoffs, (one, two))
 
-    def stem_frequency(self, words: Sequence[str]) -> Floats:
-        """By word: the frequency of all the words here that start as it does."""
-        spans = np.array([self.model.prefix_range(word[:_STEM_LETTERS]) for word in words], np.intp)
-        before, through = self._frequency_below[spans.reshape(-1, 2).T]
-        frequency: Floats = through - before
-        return frequency
+    def facts(self, scored: ContextScores, words: Sequence[str]) -> Floats:
+        """The rows of `ModelFacts`. All but the last are 0 for a word that the model lacks."""
+        ids, stem_starts, stem_ends = np.array([*map(self._look_up, words)], np.intp).T
+        endings, below = self._endings[ids], self._frequency_below
+        rows = np.array(
+            ModelFacts(
+                probability=scored.scores[ids],
+                frequency=self.frequency[ids],
+                variety=self.smoothing.unigram_step.weights[ids],
+                depth=scored.depth[ids],
+                ending=scored.ending_lifts[0][endings],
+                ending_by_two=scored.ending_lifts[1][endings],
+                stem_frequency=below[stem_ends] - below[stem_starts],
+            )
+        )
+        rows[:-1] *= ids >= 0
+        return rows
+
+    def likeliest_after(self, context: Sequence[str]) -> tuple[str, float]:
+        """A quick guess at the next token, as written, and its chance. Only `-` and words count."""
+        best_id, best = 0, 0.0
+        for step in _chain(self.smoothing.step(context)):
+            row = step.weights.argmax()
+            if step.weights.item(row) > best:
+                best_id, best = step.seen.word.item(row), step.weights.item(row)
+        if best and (entry := self.model.word(best_id)):
+            return entry.form, best
+        return ("-", best) if best and best_id == self.model.word_id("-") else ("", 0.0)
+
+    def _find_word(self, word: str) -> tuple[int, int, int]:
+        """Its id or -1, and the range of the words that start as it does."""
+        word_id = self.model.word_id(word)
+        return -1 if word_id is None else word_id, *self.model.prefix_range(word[:_STEM_LETTERS])
 
     @cached_property
     def _frequency_below(self) -> Floats:
         return np.append(0, np.cumsum(self.frequency, dtype=np.float64))
 
-    def fits(self, words: Sequence[str]) -> bool:
-        """False if these words are clearly in another language than the model's."""
+    def _familiarity(self, written: str) -> float:
+        """The log odds that a word gives for the text being in the model's language."""
         # The smaller the vocabulary, the less a strange word says.
         expected = _MOST_FAMILIAR * min(1.0, max(0.01, (math.log10(self.model.size) - 1) / 3.3))
         foreign = expected * _FAMILIAR_IN_ANOTHER_LANGUAGE
-        familiar = sum(map(self.is_familiar, words))
-        against = (len(words) - familiar) * math.log((1 - foreign) / (1 - expected))
-        return against + familiar * math.log(foreign / expected) < _MISFIT_LOG_ODDS
-
-    def _is_familiar(self, word: str) -> bool:
-        word_id = self.model.word_id(word)
-        return word_id is not None and self.frequency.item(word_id) >= _FAMILIAR_FREQUENCY
+        frequency = self.frequency_of(fold(written))
+        if frequency >= _FAMILIAR_FREQUENCY:
+            return math.log(expected / foreign) * _WORTH_BY_LETTERS[min(len(written), 4)]
+        if written != written.lower():  # it may be a name
+            return 0.0
+        return math.log((1 - expected) / (1 - foreign)) * (_WORTH_IF_RARE if frequency else 1)
 
     @cached_property
     def _ending_shares(self) -> Floats:
         """Among word pairs, each counted once: that is what an unseen pair resembles."""
-        pairs = np.bincount(self.endings, self.model.unigrams.adjusted, _ENDINGS) + 0.01
+        pairs = np.bincount(self._endings, self.model.unigrams.adjusted, _ENDINGS) + 0.01
         shares: Floats = pairs / pairs.sum()
         return shares
 
     def _find_ending_lift(self, step: Step | None) -> Floats:
         if step is None:
             return np.ones(_ENDINGS, np.float32)
-        seen = np.bincount(self.endings[step.seen.word], minlength=_ENDINGS)
+        seen = np.bincount(self._endings[step.seen.word], minlength=_ENDINGS)
         lift = (seen / self._ending_shares + _ENDING_PRIOR) / (len(step.weights) + _ENDING_PRIOR)
         return lift.astype(np.float32)
+
+
+def _chain(step: Step) -> list[Step]:
+    """The steps of a context's known ends, from one word up."""
+    steps = []
+    while step.shorter:
+        steps.append(step)
+        step = step.shorter
+    return steps[::-1]

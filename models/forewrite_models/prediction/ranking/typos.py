@@ -7,8 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from forewrite_models.arrays import Floats
-from forewrite_models.ngrams.smoothing import best_ids
+from forewrite_models.arrays import Floats, best_ids
 
 _LETTERS_COMPARED = 12
 _TWO_SLIPS_FROM = 8
@@ -20,7 +19,8 @@ def skeleton(word: str) -> str:
     """Without what hurried typists leave out: accents and apostrophes."""
     if word.isascii():
         return word.replace("'", "")
-    return _ACCENTS_AND_APOSTROPHES.sub("", unicodedata.normalize("NFD", word))
+    bare = _ACCENTS_AND_APOSTROPHES.sub("", unicodedata.normalize("NFD", word))
+    return bare.replace("ı", "i").replace("ł", "l")  # Unicode does not take these apart
 
 
 def allowed_slips(typed: str) -> int:

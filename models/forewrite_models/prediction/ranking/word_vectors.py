@@ -1,4 +1,4 @@
-"""Word vectors for the shipped model: what counts cannot see.
+"""Word vectors for English: what counts cannot see.
 
 Counts know only the exact words that came before. A one-layer network over word vectors also knows
 words like them, and the subject of the last hundred tokens.
@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from forewrite_models.arrays import Floats, Ints
-from forewrite_models.ngrams.reader import SHIPPED_MODEL
+from forewrite_models.shipped import DATA, ENGLISH
 from forewrite_models.text.tokens import UNKNOWN
 
-VECTORS = SHIPPED_MODEL.with_name("vectors.npz")
+VECTORS = DATA / "vectors.npz"
+LANGUAGE = ENGLISH
 WINDOW = 120
 
 # What the network sees: each of the last four tokens, and two sums that fade with distance.

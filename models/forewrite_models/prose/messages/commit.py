@@ -16,6 +16,9 @@ _TRAILER = re.compile(
       | \(cherry\ picked\ from\ """,
     re.VERBOSE,
 )
+_CHANGED = re.compile(r"\S\t(?:[^:]++: ++)?(.+)|JJ: ++[A-Z] (.+)")
+_DIFF_LINE = re.compile(r"(?:\+\+\+ b/|[-+](?!--)|@@ .* @@)(.*)")
+_NAME = re.compile(r"(?<![^\W_])[^\W\d_]{4,}+(?![^\W_])")
 _SCOPE = re.compile(r"[a-z]++(\([^)]*+(?:\)!?(?=:)|$))")
 
 
@@ -33,6 +36,12 @@ class Commit:
         if not state.raw_end and _TRAILER.match(line):
             return blank(line), markdown.State()
         return self._body.scan(line, state)
+
+    def mentions(self, line: str, state: str | markdown.State, /) -> str:
+        """The words in the names of the changed files, and in the changed lines."""
+        match = (_DIFF_LINE if state == _DIFF else _CHANGED).match(line)
+        names = _NAME.findall(match[match.lastindex or 0]) if match else []
+        return "".join(f" , {name}" for name in dict.fromkeys(names))
 
 
 def _subject(line: str) -> str:

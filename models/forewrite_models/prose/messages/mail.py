@@ -15,6 +15,9 @@ _SUBJECT = re.compile(r"(?i)subject:(?:\s*+(?:(?:re|fwd?|aw):|\[[^\]]*+\]))*+")
 _NEXT_PART = re.compile(r"From \S++ ++\w{3} \w{3} [ \d]\d |Content-(?:Type|Transfer-Encoding): ")
 _END = re.compile(r"-- $|diff --git |-{3,} ?(?i:original|forwarded) (?i:message)")
 _NOT_OWN = re.compile(r"\s*+>|On \D*+\d.* wrote:$|--\S++$")
+_RECIPIENTS = re.compile(r"(?i:to|cc|from):|\s++(?=.*@)")
+_ADDRESS = re.compile(r"<[^>]*+>?|(?<!\S)[^\s@]*+@\S*+")
+_QUOTED = re.compile(r"\s*+>[\s>]*+|On \D*+\d(?=.* wrote:$)")
 _ITEM = re.compile(r"\s*+(?:[-*•]|\d\d?[.)])\s")
 
 
@@ -39,3 +42,12 @@ class Mail:
         if item := _ITEM.match(line):
             return cover(item.end(), BREAK) + line[item.end() :], "body"
         return line, "body"
+
+    def mentions(self, line: str, state: State, /) -> str:
+        """Who it is to, and what it quotes."""
+        if state in ("start", "headers", "subject") and (header := _RECIPIENTS.match(line)):
+            # After a comma, a capital is known to belong to a name.
+            return f"{BREAK} , {_ADDRESS.sub(',', line[header.end() :])}"
+        if quote := _QUOTED.match(line):
+            return _ADDRESS.sub(",", line[quote.end() :]) or BREAK
+        return (line.strip() or BREAK) if state == "signature" else ""

@@ -1,0 +1,38 @@
+"""Joins a word to what nearly always comes with it: `peer-reviewed`, `Priya Raman`, `c'est`."""
+
+from collections.abc import Callable
+
+from forewrite_models.prediction.ranking.evidence import Candidate, WordEvidence
+from forewrite_models.text.tokens import fold, is_elided, is_word
+
+_MOST_PARTS = 4
+_NEARLY_ALWAYS = 0.55
+_AFTER_ELISION = 0.1  # `l'` alone saves nothing, so a lesser guess is worth making
+
+
+def rest_of_compound(
+    candidate: Candidate, evidence: WordEvidence, may_append: Callable[[str], bool]
+) -> tuple[str, float]:
+    """What to write after the word, if anything, and the chance of that."""
+    tokens, rest, chance = [candidate.word], "", 1.0
+    is_name = candidate.capitals > 0.5 and not _is_pronoun(candidate.word)
+    for _ in range(_MOST_PARTS - 1):
+        token, share = evidence.likeliest_after(tokens)
+        if is_elided(tokens[-1]):
+            joint, is_joined = "", share >= _AFTER_ELISION
+        elif token == "-" and share >= _NEARLY_ALWAYS:
+            tokens.append("-")
+            token, share_after = evidence.likeliest_after(tokens)
+            joint, is_joined, share = "-", share_after >= _NEARLY_ALWAYS, share * share_after**0.5
+        else:
+            is_surname = token[:1].isupper() and not _is_pronoun(fold(token))
+            joint, is_joined = " ", is_name and is_surname and share >= _NEARLY_ALWAYS
+        if not (is_joined and is_word(token) and not is_elided(token) and may_append(fold(token))):
+            break
+        tokens.append(fold(token))
+        rest, chance = rest + joint + token, chance * share
+    return rest, chance
+
+
+def _is_pronoun(word: str) -> bool:
+    return word.partition("'")[0] == "i"

@@ -1,0 +1,1 @@
+"""Tells which language the text at the cursor is in, and so which models suit it."""
