@@ -5,6 +5,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 from multiprocessing import resource_tracker
 
 import click
@@ -45,6 +46,8 @@ def _serve(models: tuple[str, ...]) -> None:
     from forewrite_server.server import ForewriteServer
 
     server = ForewriteServer(models)
+    # A job on a thread then holds up a key for this long at a time, not for 5 ms.
+    sys.setswitchinterval(0.0005)
     gc.freeze()
     gc.enable()
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -13,7 +13,6 @@ from lsprotocol import types
 from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 
-from forewrite_models.discovery.gitignore import RULE_NAMES
 from forewrite_server import word_commands
 from forewrite_server.lsp import items, registration
 from forewrite_server.lsp.protocol import Protocol
@@ -71,7 +70,9 @@ class ForewriteServer(LanguageServer):
             types.TEXT_DOCUMENT_DID_CLOSE: lambda p: self._session.closed(p.text_document.uri),
             types.TEXT_DOCUMENT_COMPLETION: self._complete,
             types.TEXT_DOCUMENT_INLINE_COMPLETION: self._complete_inline,
-            types.TEXT_DOCUMENT_CODE_ACTION: self._code_actions,
+            types.TEXT_DOCUMENT_CODE_ACTION: partial(
+                word_commands.code_actions, self, self._session
+            ),
             types.WORKSPACE_EXECUTE_COMMAND: self._execute,
             types.WORKSPACE_DID_CHANGE_CONFIGURATION: self._did_change_configuration,
             types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: lambda _: self._reconfigure(),
@@ -142,7 +143,7 @@ class ForewriteServer(LanguageServer):
             self._reconfigure()
 
         def take_answer(answer: Future[Any]) -> None:
-            sections = answer.result()
+            sections = None if answer.exception() else answer.result()
             take(sections[0] if isinstance(sections, list) and sections else None)
 
         if registration.client_can(self, "workspace.configuration"):
@@ -171,14 +172,11 @@ class ForewriteServer(LanguageServer):
 
     def _files_changed(self, uris: Iterable[str]) -> None:
         for path in filter(None, map(path_of, uris)):
-            self._session.indexer.changed(path)
-            if path.name in RULE_NAMES:
-                self._session.buffers.follow_ignore_files()
+            self._session.file_changed(path)
 
     def _did_open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
-        self._session.buffers.open(item.uri, item.language_id, item.text)
-        self._session.indexer.writer_is_active()
+        self._session.opened(item.uri, item.language_id, item.text)
 
     def _did_change(self, params: types.DidChangeTextDocumentParams) -> None:
         for change in params.content_changes:
@@ -203,18 +201,9 @@ class ForewriteServer(LanguageServer):
         ask = partial(session.predictor.ghost, may_replace=self._may_replace)
         return items.inline_completion_list(cursor, session.predict(ask, cursor))
 
-    def _code_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
-        session = self._session
-        cursor = session.buffers.cursor(params.text_document.uri, params.range.start)
-        if not cursor or not word_commands.is_wanted(params.context):
-            return []
-        menu = session.predict(session.predictor.suggest, cursor)
-        return word_commands.code_actions(cursor, menu, session.personal.rules)
-
     def _execute(self, params: types.ExecuteCommandParams) -> object:
         session = self._session
         if params.command == STATUS_COMMAND:
             session.refresh()
             return self._status.as_json()
-        models, exclude = session.model_paths(), session.settings.exclude
-        return word_commands.execute(self, session.store, params, models, exclude)
+        return word_commands.execute(self, session, params)

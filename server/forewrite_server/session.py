@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from lsprotocol import types
 
+from forewrite_models.discovery.gitignore import RULE_NAMES
 from forewrite_models.documents.document import Document
 from forewrite_models.errors import ForewriteError, ModelError
 from forewrite_models.ngrams.reader import SHIPPED_MODEL, locate
@@ -15,17 +16,19 @@ from forewrite_server.buffers import Buffers, Cursor
 from forewrite_server.lsp.status import Status
 from forewrite_server.lsp.uris import path_of
 from forewrite_server.runtime.log import log_error
-from forewrite_server.runtime.loop import Loop
+from forewrite_server.runtime.loop import Loop, Timer
 from forewrite_server.settings import Settings
 from forewrite_server.sources import personal
 from forewrite_server.sources.model_files import ModelFiles
 from forewrite_server.sources.neural import Neural
 from forewrite_server.sources.store_queue import StoreQueue
+from forewrite_server.sources.store_tasks import LearningRules
 from forewrite_server.sources.workspace import Indexer
 
 T = TypeVar("T")
 
 _PROSE_LANGUAGES = ("plaintext", "text", "markdown")
+_IGNORE_CHECK_SECONDS = 0.05
 
 
 class Session:
@@ -34,17 +37,16 @@ class Session:
         self.predictor = Predictor([], self.settings.options)
         self.loop = Loop(self.predictor.catch_up, self._report)
         self.buffers = Buffers(self.predictor)
-        self.personal = personal.PersonalWords(self.predictor, status)
-        self.store = StoreQueue(self.loop, self.personal, status, self.model_paths)
-        self.indexer = Indexer(self.loop, self.predictor, status, self.buffers.follow_ignore_files)
+        self.personal = personal.PersonalWords(self.predictor, status, self._recount_store)
+        self.store = StoreQueue(self.loop, self.personal, status, self.learning_rules)
+        self.indexer = Indexer(self.loop, self.predictor, status, self.buffers)
         self._neural = Neural(self.loop, self.predictor, status)
         self._status = status
-        self._models = ModelFiles(self._on_models_changed)
+        self._models = ModelFiles(self.loop, self._on_models_changed)
         self._default_models = [locate(name).absolute() for name in default_models]
         self._is_automatic = True  # no models are listed, so the text chooses among the shipped
         self._folders: list[Path] = []
-        self._edited: dict[str, Path | None] = {}
-        self._closed_while_paused: list[Path] = []
+        self._ignore_check = Timer(self.loop, self.buffers.follow_ignore_files)
 
     def configure(self, settings: Settings, folders: list[Path]) -> None:
         previous, self.settings, self._folders = self.settings, settings, folders
@@ -60,9 +62,6 @@ class Session:
         self._neural.configure(settings.neural, base)
         self.personal.refresh(wait_seconds=2)
         self.buffers.configure(folders, settings.exclude, is_paused=not settings.learning)
-        while settings.learning and self._closed_while_paused:
-            if (file := self._closed_while_paused.pop()) not in self._edited.values():
-                self.indexer.take_back(file)
 
     def index_workspace(self) -> None:
         """Apart from `configure`, as nothing may be read before the editor has said what not to."""
@@ -74,8 +73,9 @@ class Session:
         self.indexer.stop()
         self.store.finish()
 
-    def model_paths(self) -> list[Path]:
-        return [model.path for model in self._models.models]
+    def learning_rules(self) -> LearningRules:
+        models = [model.path for model in self._models.models]
+        return LearningRules(models, self._folders, self.settings.exclude)
 
     def refresh(self) -> None:
         self._models.refresh()
@@ -86,6 +86,7 @@ class Session:
         """Asks the predictor, with the files as they are now, and without a model that fails."""
         if not cursor:
             return None
+        self.indexer.writer_is_active()
         while True:
             try:
                 self.refresh()
@@ -97,39 +98,50 @@ class Session:
                     raise
 
     def edit(self, uri: str, change: types.TextDocumentContentChangeEvent) -> None:
-        if not (edit := self.buffers.change(uri, change)):
-            return
-        self._neural.edited(edit.buffer.document, *edit.end)
-        if uri not in self._edited:
-            file = self._edited[uri] = edit.buffer.file
-            if file:
-                self.indexer.leave_out(file)
+        before = self.buffers.get(uri)
+        if edit := self.buffers.change(uri, change):
+            self._neural.edited(edit.buffer.document, *edit.end)
+            if before and before is not edit.buffer:
+                self.indexer.closed(before)
+            self.indexer.edited(edit.buffer)
+            self.indexer.writer_is_active()
+
+    def opened(self, uri: str, language: str, text: str) -> None:
+        self.closed(uri)
+        self.buffers.open(uri, language, text)
         self.indexer.writer_is_active()
 
     def saved(self, uri: str) -> None:
-        if not (file := path_of(uri)):
-            return
-        self.buffers.follow_ignore_files()
-        self.indexer.changed(file)
+        """Quick, as Save All sends one for each document."""
         buffer = self.buffers.get(uri)
-        if not (self.settings.history and buffer and buffer.shared):
+        if not (file := buffer.file if buffer else path_of(uri)):
             return
-        if is_prose_path(file.name) or (not file.suffix and buffer.language in _PROSE_LANGUAGES):
-            self.store.learn_saved(
-                file.resolve(), buffer.language, "\n".join(buffer.document.lines)
-            )
+        self.file_changed(file)
+        self._ignore_check.set_by(_IGNORE_CHECK_SECONDS)
+        if not buffer:
+            return
+        self.buffers.remember_paused_lines(buffer)
+        is_prose = is_prose_path(file.name) or (
+            not file.suffix and buffer.language in _PROSE_LANGUAGES
+        )
+        if self.settings.history and buffer.shared and is_prose:
+            self.store.learn_saved(file, buffer)
+
+    def file_changed(self, path: Path) -> None:
+        self.indexer.changed(path)
+        if path.name in RULE_NAMES:
+            self.buffers.follow_ignore_files()
 
     def closed(self, uri: str) -> None:
-        self.buffers.close(uri)
-        if file := self._edited.pop(uri, None):
-            if self.settings.learning:
-                self.indexer.take_back(file)
-            else:
-                self._closed_while_paused.append(file)
+        if buffer := self.buffers.close(uri):
+            self.indexer.closed(buffer)
 
     def _on_models_changed(self) -> None:
         self.predictor.set_models(self._models.models, other_languages=self._is_automatic)
         self._status.set_models(self._models.models, self._models.problems)
+
+    def _recount_store(self) -> None:
+        self.store.settle(even_if_settled=True)
 
     def _recover(self, error: ModelError) -> bool:
         return self._models.give_up(error) or self.personal.give_up(error)

@@ -3,7 +3,7 @@
 import difflib
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, TypeVar, get_args
 
 from forewrite_models.ngrams.smoothing import DEFAULT_SMOOTHING, SmoothingName
@@ -42,12 +42,17 @@ def _is_text(value: Any) -> bool:
 
 
 def _strings() -> tuple[str, ...]:
-    # Lua has one empty table, which can arrive as {} or as [].
-    return _setting(
-        (),
-        "a list of strings",
-        lambda value: value == {} or (isinstance(value, list) and all(map(_is_text, value))),
-    )
+    return _setting((), "a list of strings", _is_strings)
+
+
+def _is_strings(value: Any) -> bool:
+    """One string passes for a list of one. Lua has one empty table, which can arrive as {}."""
+    is_list = isinstance(value, list) and all(map(_is_text, value))
+    return is_list or _is_text(value) or value == {}
+
+
+def _as_tuple(strings: Any) -> tuple[str, ...]:
+    return tuple(filter(None, [strings] if isinstance(strings, str) else strings))
 
 
 @dataclass(frozen=True)
@@ -91,7 +96,13 @@ def json_name(attribute: str) -> str:
 def read_settings(*layers: object) -> tuple[Settings, list[str]]:
     """The settings, later layers winning, and a line for each value that was not usable."""
     problems: list[str] = []
-    return _read(Settings, layers, SECTION, problems), problems
+    settings: Settings = _read(Settings, layers, SECTION, problems)
+    given = [table.get("exclude") for table in layers if isinstance(table, Mapping)]
+    if not _is_strings(next((value for value in reversed(given) if value is not None), [])):
+        # The default would read the very files that were to be kept private.
+        problems.append("Learning is paused until the setting forewrite.exclude is mended.")
+        settings = replace(settings, learning=False, workspace=False)
+    return settings, problems
 
 
 def _read(kind: Any, layers: tuple[object, ...], section: str, problems: list[str]) -> Any:
@@ -105,7 +116,7 @@ def _read(kind: Any, layers: tuple[object, ...], section: str, problems: list[st
         if is_dataclass(setting.type):
             values[setting.name] = _read(setting.type, given, f"{section}.{name}", problems)
         elif given and setting.metadata["accepts"](value := given[-1]):
-            values[setting.name] = tuple(value) if setting.default == () else value
+            values[setting.name] = _as_tuple(value) if setting.default == () else value
         elif given:
             problems.append(
                 f"The setting {section}.{name} must be {setting.metadata['expected']}. "

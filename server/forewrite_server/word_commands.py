@@ -1,124 +1,150 @@
 """The commands on the writer's words, and the code actions that offer them in any editor."""
 
-from collections.abc import Sequence
-from concurrent.futures import Future
+import os
 from functools import partial
 from pathlib import Path
-from typing import Any
-from uuid import uuid4
 
-import regex
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from forewrite_models.prediction.predictor import Menu
-from forewrite_models.prediction.word_rules import WordRules
-from forewrite_models.text.profanity import default_profanity
-from forewrite_models.text.tokens import MAX_WORD_LENGTH, fold, is_one_word, word_start
+from forewrite_models.text.sensitive import is_filtered
+from forewrite_models.text.tokens import (
+    MAX_WORD_LENGTH,
+    chunk_tokens,
+    fold,
+    is_one_word,
+    is_term,
+    is_word,
+    tokenise,
+    word_end,
+    word_start,
+)
 from forewrite_server.buffers import Cursor
+from forewrite_server.lsp.progress import ProgressBar
 from forewrite_server.lsp.registration import client_can
+from forewrite_server.session import Session
 from forewrite_server.sources import store_tasks
-from forewrite_server.sources.store_queue import StoreQueue
 
 PREFIX = "forewrite.words."
-LIST, LEARN = f"{PREFIX}list", f"{PREFIX}learn"
 _TITLES = {
     "block": "Never suggest “{}”",
     "allow": "Allow “{}”",
     "add": "Add “{}” to my words",
     "forget": "Forget “{}”",
 }
-COMMANDS = (*(PREFIX + action for action in _TITLES), LIST, LEARN)
+_ARGUMENTS = {
+    **dict.fromkeys(_TITLES, "a word"),
+    "abbreviate": "a word and its expansion",
+    "at": "a document and a position",
+    "list": "nothing",
+    "learn": "a folder's path",
+    "unlearn": "a path",
+}
+COMMANDS = tuple(PREFIX + action for action in _ARGUMENTS)
 
-_REST_OF_WORD = regex.compile(r"(?:[\p{L}\p{M}]|(?<=[\p{L}\p{M}])['’](?=\p{L}))*")
 
-
-def execute(
-    server: LanguageServer,
-    queue: StoreQueue,
-    params: types.ExecuteCommandParams,
-    models: Sequence[Path],
-    exclude: Sequence[str],
-) -> Future[Any]:
+def execute(server: LanguageServer, session: Session, params: types.ExecuteCommandParams) -> object:
     if params.command not in COMMANDS:
         raise JsonRpcInvalidParams("There is no such command")
-    if params.command == LIST:
-        return queue.submit(store_tasks.list_words)
-    match params.arguments:
-        case [str(folder)] if params.command == LEARN and folder and "\0" not in folder:
-            progress = _Progress(server, params.work_done_token)
-            task = partial(store_tasks.learn_folder, Path(folder).expanduser(), models, exclude)
-            answer = queue.submit(task, progress.report)
-            answer.add_done_callback(lambda _: progress.end())
+    action, submit = params.command.removeprefix(PREFIX), session.store.submit
+    match action, params.arguments:
+        case "list", _:
+            return submit(store_tasks.list_words)
+        case "learn", [str(folder)] if folder and "\0" not in folder:
+            bar = ProgressBar(server, "Learning your words", params.work_done_token)
+            job = partial(store_tasks.learn_folder, _path(folder), session.learning_rules())
+            answer = submit(job, bar.report)
+            answer.add_done_callback(lambda _: bar.end())
             return answer
-        case [str(word)] if params.command != LEARN:
-            action = params.command.removeprefix(PREFIX)
-            return queue.submit(partial(store_tasks.change_word, action, word))
-    raise JsonRpcInvalidParams(f"{params.command} takes one string")
+        case "unlearn", [str(path)] if path and "\0" not in path:
+            return submit(partial(store_tasks.unlearn, _path(path)))
+        case "abbreviate", [str(short), str(expansion)]:
+            return submit(partial(store_tasks.abbreviate, short, expansion))
+        case "at", [
+            {
+                "textDocument": {"uri": str(uri)},
+                "position": {"line": int(line), "character": int(at)},
+            }
+        ] if 0 <= min(line, at) <= max(line, at) < 1 << 31:
+            return _words_at(session, session.buffers.cursor(uri, types.Position(line, at)))
+        case _, [str(word)] if action in _TITLES:
+            return submit(partial(store_tasks.change_word, action, word))
+    raise JsonRpcInvalidParams(f"{params.command} takes {_ARGUMENTS[action]}")
 
 
-def is_wanted(context: types.CodeActionContext) -> bool:
+def code_actions(
+    server: LanguageServer, session: Session, params: types.CodeActionParams
+) -> list[types.CodeAction] | list[types.Command]:
+    """For the word under the cursor, and for the one that is suggested there."""
+    cursor = session.buffers.cursor(params.text_document.uri, params.range.start)
+    if not cursor or not _is_wanted(params.context):
+        return []
+    suggested, written = _menu_words(session, cursor)[:1], _written_at(cursor, cursor.offset)
+    offers = []
+    if written:
+        rules, folded = session.personal.rules, fold(written)
+        is_silent = folded in rules.blocked or (is_filtered(folded) and folded not in rules.allowed)
+        actions = ("allow", "forget") if is_silent else ("block", "forget", "add")
+        offers += [(action, written) for action in actions]
+    for word in suggested:
+        offers += [("block", word), ("forget", word)] * (fold(word) != fold(written))
+    commands = [
+        types.Command(
+            title=f"Forewrite: {_TITLES[action].format(word)}",
+            command=PREFIX + action,
+            arguments=[word],
+        )
+        for action, word in offers
+    ]
+    if not client_can(server, "text_document.code_action.code_action_literal_support"):
+        return commands
+    kind = types.CodeActionKind.QuickFix
+    return [
+        types.CodeAction(title=command.title, kind=kind, command=command) for command in commands
+    ]
+
+
+def _is_wanted(context: types.CodeActionContext) -> bool:
     """Only when asked for: otherwise the editor would put a light bulb on every word."""
     return context.trigger_kind != types.CodeActionTriggerKind.Automatic and (
         not context.only or types.CodeActionKind.QuickFix in context.only
     )
 
 
-def code_actions(cursor: Cursor, menu: Menu | None, rules: WordRules) -> list[types.CodeAction]:
-    """For the word under the cursor, and for the one that is suggested there."""
+def _words_at(session: Session, cursor: Cursor | None) -> dict[str, list[str]]:
+    if not cursor:
+        return {"ghost": [], "written": [], "menu": []}
+    ghost = session.predict(session.predictor.ghost, cursor)
+    just_before = len(cursor.text[: cursor.offset].rstrip(" .,;:!?"))
+    written = _written_at(cursor, cursor.offset) or _written_at(cursor, just_before)
+    return {
+        "ghost": list(filter(is_word, tokenise(ghost.text))) if ghost else [],
+        "written": [written] if written else [],
+        "menu": _menu_words(session, cursor),
+    }
+
+
+def _menu_words(session: Session, cursor: Cursor) -> list[str]:
+    menu = session.predict(session.predictor.suggest, cursor)
+    return [item.text for item in menu.items if is_term(item.text)] if menu else []
+
+
+def _written_at(cursor: Cursor, index: int) -> str:
+    """Empty if there is no word."""
     line = cursor.text
-    rest = _REST_OF_WORD.match(line, cursor.offset, cursor.offset + MAX_WORD_LENGTH + 1)
-    end = rest.end() if rest else cursor.offset
-    written = line[word_start(line, end) : end]
-    offers = []
-    if is_one_word(written):
-        is_filtered = fold(written) in default_profanity() - rules.allowed
-        is_silent = is_filtered or fold(written) in rules.blocked
-        actions = ("allow", "forget") if is_silent else ("block", "forget", "add")
-        offers += [(action, written) for action in actions]
-    suggested = menu.items[0].text if menu and menu.items else ""
-    if is_one_word(suggested) and fold(suggested) != fold(written):
-        offers += [("block", suggested), ("forget", suggested)]
-    return [_code_action(action, word) for action, word in offers]
+    end = word_end(line, index)
+    word = line[word_start(line, end) : end]
+    # Those two stop at the digit of `IPv6` and the dot of `Node.js`, where the tokeniser does not.
+    head, tail = (
+        line[max(0, index - MAX_WORD_LENGTH) : index],
+        line[index : index + MAX_WORD_LENGTH],
+    )
+    chunk = head.rpartition(" ")[2] + tail.partition(" ")[0]
+    if len(words := list(filter(is_word, chunk_tokens(chunk)))) == 1 and not words[0].isalpha():
+        word = words[0]
+    return word if is_one_word(word) else ""
 
 
-def _code_action(action: str, word: str) -> types.CodeAction:
-    title = f"Forewrite: {_TITLES[action].format(word)}"
-    command = types.Command(title=title, command=PREFIX + action, arguments=[word])
-    return types.CodeAction(title=title, kind=types.CodeActionKind.QuickFix, command=command)
-
-
-class _Progress:
-    """Under the client's token, or one of our own if the client can show it."""
-
-    def __init__(self, server: LanguageServer, token: types.ProgressToken | None) -> None:
-        self._bar = server.work_done_progress
-        self._token: types.ProgressToken | None = None
-        self._percentage = 0
-        self._is_over = False
-        if token is not None:
-            self._begin(token)
-        elif client_can(server, "window.work_done_progress"):
-            own = uuid4().hex
-            created = server.window_work_done_progress_create(
-                types.WorkDoneProgressCreateParams(own)
-            )
-            created.add_done_callback(lambda _: self._begin(own))
-
-    def report(self, done: int, total: int) -> None:
-        percentage = 100 * done // total
-        if self._token is not None and percentage > self._percentage:
-            self._percentage = percentage
-            self._bar.report(self._token, types.WorkDoneProgressReport(percentage=percentage))
-
-    def end(self) -> None:
-        self._is_over = True
-        if self._token is not None:
-            self._bar.end(self._token, types.WorkDoneProgressEnd())
-
-    def _begin(self, token: types.ProgressToken) -> None:
-        if not self._is_over:
-            self._token = token
-            begin = types.WorkDoneProgressBegin(title="Learning your words", percentage=0)
-            self._bar.begin(token, begin)
+def _path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111, as it never raises

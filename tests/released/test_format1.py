@@ -5,6 +5,8 @@ Never make these files again: a later format gets a folder of its own.
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -79,3 +81,17 @@ def test_an_export_imports_whole():
     forewrite("words", "import", FILES / "words.json")
     released = entries((FILES / "words.json").read_text("utf-8"))
     assert entries(forewrite("words", "export")) == released
+
+
+def test_a_store_is_in_force_after_its_migration(released_store):
+    forewrite("words", "add", "Saltmarch")
+    test_a_store_is_in_force(None)
+
+
+def test_a_text_that_a_store_holds_is_not_counted_twice(released_store, tmp_path):
+    (file := tmp_path / "moved.txt").write_text("We met Zorvath. We met Zorvath.")
+    with closing(sqlite3.connect(store_path())) as connection, connection:
+        tokens = "We met Zorvath <s> We met Zorvath <s> <s>"
+        connection.execute("UPDATE texts SET tokens = ?", [tokens])
+    forewrite("learn", file)
+    assert "Zorvath\tlearned\t2" in forewrite("words", "list")

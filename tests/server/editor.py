@@ -10,6 +10,13 @@ CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 PATIENCE = 60
 
 
+async def until(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not (met := condition()):
+            await asyncio.sleep(0.02)
+    return met
+
+
 class Refused(Exception):
     def __init__(self, error):
         super().__init__(error["message"])
@@ -21,6 +28,7 @@ class Editor:
         self.process = process
         self.encoding = encoding
         self.section = None  # the answer to workspace/configuration
+        self.refuses = False  # whether the server's requests get an error
         self.heard = []  # all that the server sent, apart from awaited answers
         self.texts = {}
         self._answers = {}
@@ -112,7 +120,9 @@ class Editor:
                 self._answers.pop(message["id"]).set_result(message)
                 continue
             self.heard.append(message)
-            if "method" in message and "id" in message:
+            if "method" in message and "id" in message and self.refuses:
+                self.send(id=message["id"], error={"code": -32603, "message": "No"})
+            elif "method" in message and "id" in message:
                 is_configuration = message["method"] == "workspace/configuration"
                 self.send(id=message["id"], result=[self.section] if is_configuration else None)
         for answer in self._answers.values():

@@ -3,9 +3,10 @@ import signal
 import subprocess
 import sys
 
+import psutil
 import pytest
 
-from tests.server.editor import Editor, Refused
+from tests.server.editor import Editor, Refused, until
 
 
 async def test_an_orderly_life(model):
@@ -39,6 +40,33 @@ async def test_it_leaves_when_the_editor_dies(start):
         editor = await start(process_id=parent.pid)
         parent.kill()
     assert await editor.wait() == (1, "")
+
+
+async def test_the_indexer_leaves_with_a_killed_server(start, tmp_path):
+    for number in range(30):
+        (tmp_path / f"{number}.md").write_text("*a* [b](c) `d`\n\n" * 60_000)
+    editor = await start(folder=tmp_path)
+    [indexer] = await until(psutil.Process(editor.process.pid).children)
+    await until(lambda: indexer.num_threads() > 1)
+    editor.process.kill()
+    await editor.wait()  # which the log's pipe holds up for as long as the indexer lives
+    assert not indexer.is_running() or sum(indexer.cpu_times()[:2]) < 3
+
+
+async def test_values_from_a_later_protocol_are_passed_over(start):
+    later = {"valueSet": [99, "later"]}
+    item = {"documentationFormat": ["later"], "tagSupport": later, "insertTextModeSupport": later}
+    completion = {"completionItem": item, "completionItemKind": later, "insertTextMode": 99}
+    edits = {"resourceOperations": ["later"], "failureHandling": "later"}
+    editor = await start(
+        capabilities={
+            "general": {"positionEncodings": ["later", "utf-16"]},
+            "textDocument": {"completion": completion, "hover": {"contentFormat": ["later"]}},
+            "workspace": {"symbol": {"symbolKind": later}, "workspaceEdit": edits},
+        }
+    )
+    place = {**editor.show("the harb¦"), "context": {"triggerKind": 99}}
+    assert (await editor.request("textDocument/completion", place))["items"]
 
 
 async def test_the_writers_text_is_in_no_log_or_error(start):

@@ -20,8 +20,7 @@ DYNAMIC = {
         {"ghostThreshold": float("nan")},
         {"mode": ["menu"]},
         {"history": "false"},
-        {"models": "a.db"},
-        {"exclude": [1]},
+        {"models": [1]},
         {"neural": {"waitMs": -1}},
         {"neural": True},
         {"model": []},
@@ -31,6 +30,14 @@ def test_a_bad_value_gives_one_message_and_the_default(given):
     settings, [problem] = read_settings({**given, "typos": False})
     assert settings == Settings(typos=False)
     assert f"forewrite.{next(iter(given))}" in problem
+
+
+def test_a_slip_in_exclude_exposes_nothing():
+    assert read_settings({"exclude": "diary/"}) == (Settings(exclude=("diary/",)), [])
+    for slip in (["diary/", 1], {"diary/": True}):
+        settings, problems = read_settings({"exclude": slip})
+        assert (settings.learning, settings.workspace) == (False, False)
+        assert "paused" in problems[-1]
 
 
 def test_later_layers_win_and_empty_ones_change_nothing():

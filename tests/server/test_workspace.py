@@ -52,6 +52,19 @@ async def test_an_edited_file_counts_as_it_is_in_the_editor(start, folder):
     await editor.comes_to_offer("We asked Qui¦", "Quillon")
 
 
+async def test_typing_in_a_long_note_leaves_its_phrases_to_others(start, folder):
+    filler = "".join(f"{about(name)}\n" for name in ["Abel", "Bela", "Cleo"] * 300)
+    (file := folder / "long.md").write_text("The velvet harbour lamp glows.\n\n" + filler + "End")
+    editor = await start(folder=folder)
+    await editor.comes_to_offer("We asked Cle¦", "Cleo")
+    editor.open(file.read_text(), file.as_uri(), "markdown")
+    editor.edit(10**6, 10**6, "s", file.as_uri())
+    (folder / "b.txt").write_text(about("Quillon"))
+    tell(editor, folder / "b.txt", 1)
+    await editor.comes_to_offer("We asked Qui¦", "Quillon")
+    assert (await editor.menu("The velvet harbour ¦"))[0] == "lamp"
+
+
 async def test_saving_adds_no_weight(start, folder):
     file = folder / "draft.txt"
     editor = await start(folder=folder)

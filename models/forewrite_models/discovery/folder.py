@@ -161,7 +161,7 @@ class Folder:
             return HIDDEN if name == ".git" else None
         if _has_hidden_attribute(path, name):
             return HIDDEN
-        reason = _why_name_is_private(name, is_folder)
+        reason = why_name_is_private(name, is_folder)
         return reason or (IGNORED if scope.ignores(path, is_folder) else None)
 
     def _scope_inside(self, folder: str, may_have_rules: bool = True) -> Scope | str:
@@ -190,12 +190,12 @@ def why_skipped_by_name(relative: PurePath) -> str | None:
     """For a file in an archive, or on another machine, of which only the path is known."""
     for place, name in enumerate(relative.parts, start=1):
         is_folder = place < len(relative.parts)
-        if reason := _why_name_is_private(name, is_folder) or _why_not_writing(name, is_folder):
+        if reason := why_name_is_private(name, is_folder) or _why_not_writing(name, is_folder):
             return reason
     return None
 
 
-def _why_name_is_private(name: str, is_folder: bool) -> str | None:
+def why_name_is_private(name: str, is_folder: bool) -> str | None:
     if name.startswith(".") or name == "__MACOSX":
         return HIDDEN
     return CREDENTIALS if is_credentials_name(name, is_folder) else None

@@ -103,6 +103,8 @@ class IgnoreFiles:
             outer, ignores_case = ignore_settings(path, self._read)
             scope = Scope() if ignores_case is None else Scope((), ignores_case)
             files = [*outer, *files]
+        else:
+            self.consulted[str(path / ".git")] = None
         for file in files:
             if contents := self._read(file):
                 in_home = real_home() in (folder, str(file.parent))

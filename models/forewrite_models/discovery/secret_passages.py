@@ -53,6 +53,15 @@ def secret_lines(lines: Sequence[str]) -> set[int]:
     return found
 
 
+def hide_lines(lines: Sequence[str], marks: Sequence[int]) -> list[str]:
+    """With the marked lines left empty, and the passages too: a label may be in a marked line."""
+    secret = secret_lines(lines)
+    return [
+        "" if (is_marked or at in secret) and not _STRUCTURE.fullmatch(line) else line
+        for at, (line, is_marked) in enumerate(zip(lines, marks, strict=True))
+    ]
+
+
 def _spans(text: str) -> Iterator[tuple[int, int]]:
     """Where the passages' lines start and end. Lines end in `\\n`; spans may repeat."""
     for label in find_labels(text):

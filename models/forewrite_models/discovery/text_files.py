@@ -1,41 +1,38 @@
-"""Reads the prose of one file or document as tokens, or says why it must not be learned from."""
+"""Turns a file or a document into the tokens that may be learned, with spaces between them."""
 
 from collections.abc import Container
 from pathlib import Path
 
-from forewrite_models.discovery.secret_passages import without_secrets
-from forewrite_models.errors import ForewriteError
-from forewrite_models.prose import Syntax, prose_text, syntax_for_path
+from forewrite_models.discovery.secret_passages import hide_lines, without_secrets
+from forewrite_models.prose import Syntax, prose_text
+from forewrite_models.reading import ReadOptions, Unreadable, read_whole
 from forewrite_models.text.tokens import BOUNDARY, tokenise
 
-MAX_FILE_BYTES = 32_000_000
+MAX_FILE_CHARACTERS = 32_000_000
 
 
-class Skipped(ForewriteError):
-    """Its message is the reason, as in "skipped notes.txt: ..."."""
+def file_tokens(
+    path: Path,
+    options: ReadOptions,
+    held_back: Container[str] = (),
+    passed_over: list[Unreadable] | None = None,
+) -> tuple[str, int]:
+    """As `text_tokens`. It raises Unreadable, and `passed_over` gains a mailbox's bad messages."""
+    excerpts = read_whole(path, options, MAX_FILE_CHARACTERS, passed_over)
+    parts = [text_tokens(excerpt.text, excerpt.syntax, held_back) for excerpt in excerpts]
+    return " ".join(filter(None, (tokens for tokens, _ in parts))), sum(n for _, n in parts)
 
 
-def file_tokens(path: Path, encoding: str = "utf-8", held_back: Container[str] = ()) -> list[str]:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise Skipped(f"it is over {MAX_FILE_BYTES // 10**6} MB")
-        text = path.read_text(encoding)
-    except OSError as error:
-        raise Skipped(error.strerror or "it cannot be read") from error
-    except UnicodeError as error:
-        raise Skipped(f"it is not {encoding} text (`forewrite learn` has --encoding)") from error
-    return text_tokens(text, syntax_for_path(path.name), held_back)
+def text_tokens(text: str, syntax: Syntax, held_back: Container[str] = ()) -> tuple[str, int]:
+    """The prose, with BOUNDARY after each paragraph, and how many secrets were left out of it.
 
-
-def text_tokens(text: str, syntax: Syntax, held_back: Container[str] = ()) -> list[str]:
-    """The tokens of the prose, with BOUNDARY after each paragraph, less secrets and some lines."""
-    if "\0" in text:
-        raise Skipped("it is binary, or UTF-16 (`forewrite learn` has --encoding)")
-    text, _ = without_secrets(text)
+    `held_back` are more lines to leave out, without the white space around them.
+    """
+    text, secrets = without_secrets(text)
     if held_back:
-        text = "\n".join("" if line.strip() in held_back else line for line in text.split("\n"))
-    tokens = []
-    for paragraph in prose_text(text, syntax):
-        tokens += tokenise(paragraph)
-        tokens.append(BOUNDARY)
-    return tokens
+        lines = text.split("\n")
+        text = "\n".join(hide_lines(lines, [line.strip() in held_back for line in lines]))
+    paragraphs = (
+        " ".join([*tokenise(paragraph), BOUNDARY]) for paragraph in prose_text(text, syntax)
+    )
+    return " ".join(paragraphs), secrets

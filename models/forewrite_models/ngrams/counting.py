@@ -19,6 +19,8 @@ from forewrite_models.ngrams.schema import COMMON_COUNT
 from forewrite_models.ngrams.vocabulary import Vocabulary, choose_vocabulary
 from forewrite_models.text.tokens import BOUNDARY, tokenise
 
+_POSITIONS_A_PART = 400_000
+
 
 @dataclass(frozen=True)
 class Level:
@@ -92,12 +94,23 @@ def count_written(
     order = len(min_counts)
     words = np.concatenate([np.full(order - 1, vocabulary.boundary, np.int32), word_ids[stream]])
     columns = [words[order - back : len(words) - back] for back in range(order)]
-    shard = count_shard(
-        columns, min_counts, len(vocabulary), vocabulary.boundary, vocabulary.unknown
+    word_counts = np.bincount(word_ids, uses, len(vocabulary)).astype(np.int64)
+    shard = join_shards(
+        count_shard(part, min_counts, len(vocabulary), vocabulary.boundary, vocabulary.unknown)
+        for part in _by_last_word(columns, word_counts)
     )
-    unigrams = unigram_level(np.bincount(columns[0], minlength=len(vocabulary)), shard.repeats)
+    unigrams = unigram_level(word_counts, shard.repeats)
     spectra = np.concatenate([[spectrum(unigrams)], shard.spectra])
     return Counts(vocabulary, [unigrams, *shard.levels], spectra)
+
+
+def _by_last_word(columns: Sequence[Ints], word_counts: Ints) -> Iterator[Sequence[Ints]]:
+    """The positions in a few parts, as counting takes many times their memory."""
+    part_of_word = (np.cumsum(word_counts) // _POSITIONS_A_PART).astype(np.uint16)
+    parts = part_of_word[columns[0]]
+    for part in np.unique(part_of_word):
+        positions = np.flatnonzero(parts == part)
+        yield [column[positions] for column in columns]
 
 
 def count_shard(

@@ -1,10 +1,15 @@
-"""Counts a writer's own text into a model in memory, with the builder's code."""
+"""Counts a writer's own text, or a change in it, into models in memory, with the builder's code.
 
+A text is held as its tokens with spaces between them.
+"""
+
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from forewrite_models.ngrams.counting import count_written, number_tokens
 from forewrite_models.ngrams.writer import model_bytes
-from forewrite_models.text.tokens import is_word
+from forewrite_models.text.tokens import BOUNDARY, is_word
 
 # Up to each number of tokens, the least count at each order. What was written once is worth
 # keeping, but longer texts must do without it for the model to stay near 15 MB.
@@ -14,13 +19,55 @@ _MIN_COUNTS = (
     (2_000_000, (1, 1, 2, 2, 2)),
     (float("inf"), (1, 2, 2, 3, 3)),
 )
+_WHOLE_CHANGE_TOKENS = 50_000
 
 
-def own_model(texts: Iterable[Sequence[str]]) -> bytes | None:
-    """From each text's tokens; None if there is no word among them."""
-    stream, written = number_tokens(texts)
+def own_model(texts: Iterable[str], min_counts: Sequence[int] | None = None) -> bytes | None:
+    """None if there is no word among the texts."""
+    stream, written = number_tokens(map(str.split, texts))
     if not any(map(is_word, written)):
         return None
-    min_counts = next(counts for size, counts in _MIN_COUNTS if len(stream) <= size)
+    min_counts = min_counts or next(counts for size, counts in _MIN_COUNTS if len(stream) <= size)
     counts = count_written(stream, written, min_counts, lambda _: True)
+    del stream, written
     return model_bytes(counts, {"min_counts": min_counts})
+
+
+class ChangeModels(NamedTuple):
+    added: bytes | None
+    removed: bytes | None
+
+
+class Change:
+    """The sentences that came and went. No n-gram crosses one's end, so the rest do not matter."""
+
+    def __init__(self, sentences: dict[str, int] | None = None) -> None:
+        self.sentences = Counter(sentences)  # negative for those that went
+
+    def __bool__(self) -> bool:
+        return bool(self.sentences)
+
+    @property
+    def tokens(self) -> int:
+        return sum(abs(n) * (sentence.count(" ") + 2) for sentence, n in self.sentences.items())
+
+    def replace(self, old: str, new: str) -> None:
+        for text, step in ((old, -1), (new, 1)):
+            for sentence in filter(None, map(str.strip, text.split(BOUNDARY))):
+                self._add(sentence, step)
+
+    def merge(self, other: "Change") -> None:
+        for sentence, count in other.sentences.items():
+            self._add(sentence, count)
+
+    def models(self, settled_min_counts: Sequence[int]) -> ChangeModels:
+        """A large change drops what it has once, at the orders where the settled model does."""
+        most = 1 if self.tokens <= _WHOLE_CHANGE_TOKENS else 2
+        min_counts = [min(most, least) for least in settled_min_counts]
+        sides = (self.sentences, -self.sentences)
+        return ChangeModels(*(own_model(side.elements(), min_counts) for side in sides))
+
+    def _add(self, sentence: str, count: int) -> None:
+        self.sentences[sentence] += count
+        if not self.sentences[sentence]:
+            del self.sentences[sentence]

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import chain
+from itertools import chain, product
 from typing import NotRequired, TypedDict
 
 from forewrite_models.errors import ForewriteError
@@ -16,8 +16,17 @@ from forewrite_models.personal.store_file import (
     LEARNED,
     set_aside_files,
 )
-from forewrite_models.text.profanity import default_profanity
-from forewrite_models.text.tokens import UNKNOWN, fold, is_one_word, is_word, normalise, tokenise
+from forewrite_models.text.sensitive import is_filtered
+from forewrite_models.text.tokens import (
+    UNKNOWN,
+    fold,
+    is_one_word,
+    is_term,
+    is_word,
+    normalise,
+    tokenise,
+    word_start,
+)
 
 MAX_EXPANSION_LENGTH = 2000
 
@@ -29,13 +38,21 @@ class Entry(TypedDict):
     expansion: NotRequired[str]
 
 
-def checked_word(text: str) -> str:
-    word = normalise(text.strip())
-    if not is_one_word(word):
+def checked_term(text: str) -> str:
+    """A word, or a name such as `Node.js` or `Priya Raman`."""
+    term = normalise(" ".join(text.split()))
+    if not is_term(term):
         raise ForewriteError(
-            f"{text[:60]!r} is not one word: letters, with apostrophes at most. "
-            "For anything else, use `forewrite words abbreviate`."
+            f"{text[:60]!r} is not a word or a name, or it looks like a key. "
+            "For anything else, make an abbreviation."
         )
+    return term
+
+
+def checked_short(text: str) -> str:
+    word = normalise(text.strip())
+    if not (is_one_word(word) and word_start(word, len(word)) == 0):
+        raise ForewriteError(f"{text[:60]!r} is not one word: letters, with apostrophes at most")
     return word
 
 
@@ -51,7 +68,7 @@ def checked_expansion(text: str) -> str:
 def add(store: Store, word: str) -> str:
     store.remove_rule(fold(word), BLOCKED)
     store.set_rule(fold(word), ADDED, word)
-    if fold(word) in default_profanity():
+    if is_filtered(fold(word)):
         store.set_rule(fold(word), ALLOWED, word)
     return f"Added “{word}”."
 
@@ -59,16 +76,12 @@ def add(store: Store, word: str) -> str:
 def block(store: Store, word: str) -> str:
     store.remove_rule(fold(word), ALLOWED)
     store.set_rule(fold(word), BLOCKED, word)
-    return f"Blocked “{word}”. `allow` brings it back."
+    return f"Blocked “{word}”. Allow it to bring it back."
 
 
 def allow(store: Store, word: str) -> str:
-    was_blocked = store.has_rule(fold(word), BLOCKED)
     store.remove_rule(fold(word), BLOCKED)
-    if fold(word) in default_profanity():
-        store.set_rule(fold(word), ALLOWED, word)
-    elif not was_blocked:
-        return f"“{word}” was neither blocked nor filtered."
+    store.set_rule(fold(word), ALLOWED, word)
     return f"Allowed “{word}”."
 
 
@@ -78,57 +91,74 @@ def abbreviate(store: Store, word: str, expansion: str) -> str:
 
 
 def forget(store: Store, word: str) -> str:
-    """Erases the word and its possessive. No n-gram is made across the gap."""
-    folded = fold(word)
-
-    def is_word_or_possessive(token: str) -> bool:
-        return fold(token) in (folded, f"{folded}'s")
-
+    """Erases the word and its possessive, and its own rules. No n-gram is made across the gap."""
+    folded, wanted = fold(word), list(map(fold, tokenise(word)))
     store.must_leave_no_trace = True
-    was_learned = False
-    for source in store.sources():
-        tokens = store.text(source)
-        if forms := set(filter(is_word_or_possessive, set(tokens))):
-            was_learned = True
-            store.set_text(source, [UNKNOWN if token in forms else token for token in tokens])
-    erased = [
-        (short, kind)
-        for short, kind, text in store.rules()
-        if kind != BLOCKED and any(map(is_word_or_possessive, [short, *tokenise(text)]))
-    ]
-    for short, kind in erased:
-        store.remove_rule(short, kind)
+    found = False
+    # A name such as `C++` is not in the texts, and must not take the word `C` with it.
+    if "".join(wanted) == folded.replace(" ", ""):
+        for source, tokens in list(store.texts()):
+            if (kept := _without(wanted, tokens)) != tokens:
+                store.set_text(source, kept)
+                found = True
+    for kind, form in product((ADDED, ALLOWED, ABBREVIATION), (folded, f"{folded}'s")):
+        found |= store.remove_rule(form, kind)
 
-    found = was_learned or erased
     lines = [f"Forgot “{word}”." if found else f"“{word}” was not among your learned words."]
-    if shorts := [short for short, kind in erased if kind == ABBREVIATION and short != folded]:
-        lines.append(f"These abbreviations held it, and went with it: {', '.join(shorts)}.")
+    holders = [
+        f"“{short if kind == ABBREVIATION else text}”"
+        for short, kind, text in store.rules()
+        if kind != BLOCKED and _without(wanted, tokens := " ".join(tokenise(text))) != tokens
+    ]
+    if holders:
+        lines.append(f"These abbreviations and names hold it, and are kept: {', '.join(holders)}.")
     if store.has_rule(folded, BLOCKED):
-        lines.append(
-            "It stays blocked, so the list of blocked words holds it until you `allow` it."
-        )
+        lines.append("It stays blocked, so the list of blocked words holds it until you allow it.")
     else:
-        lines.append("If it is in your files or in a model it comes back: `block` silences it.")
+        lines.append("If it is in your files or in a model it comes back: block it to silence it.")
     if set_aside_files(store.path):
         lines.append(f"A damaged copy in {store.path.parent} may still hold it.")
     return " ".join(lines)
 
 
+def _without(wanted: list[str], text: str) -> str:
+    """The tokens with UNKNOWN for each run that is the folded ones, or their possessive."""
+    if not wanted or wanted[0] not in fold(text):
+        return text
+    tokens, last = text.split(), len(wanted) - 1
+    folded = list(map(fold, tokens))
+    for end in range(last, len(tokens)):
+        if (
+            folded[end] in (wanted[-1], f"{wanted[-1]}'s")
+            and folded[end - last : end] == wanted[:-1]
+        ):
+            tokens[end - last : end + 1] = [UNKNOWN] * len(wanted)
+    return " ".join(tokens)
+
+
 def change_each(action: str, texts: Sequence[str], notify: Callable[[str], None]) -> list[str]:
     """Adds, blocks, allows or forgets all the words, or none if one of them is no word."""
     change = {"add": add, "block": block, "allow": allow, "forget": forget}[action]
-    words = [checked_word(text) for text in texts]
+    words = [checked_term(text) for text in texts]
     return with_store(
         lambda store: [change(store, word) for word in words], notify, create=change is not forget
     )
 
 
-def clear(store: Store) -> str:
+def set_abbreviation(short: str, expansion: str, notify: Callable[[str], None]) -> str:
+    word, text = checked_short(short), checked_expansion(expansion)
+    return with_store(lambda store: abbreviate(store, word, text), notify, create=True)
+
+
+def clear_learned(store: Store) -> str:
     store.must_leave_no_trace = True
-    for source in store.sources():
-        store.set_text(source, [])
-    for word, kind, _ in store.rules():
-        store.remove_rule(word, kind)
+    store.remove_texts()
+    return "Erased all that was learned. Your rules and abbreviations are kept."
+
+
+def clear(store: Store) -> str:
+    clear_learned(store)
+    store.remove_rules()
     for copy in set_aside_files(store.path):
         copy.unlink()
     return "Erased all your words, rules and abbreviations."
@@ -138,7 +168,8 @@ def learned_words(store: Store) -> Counter[str]:
     """By each word's commonest written form."""
     forms: dict[str, str] = {}
     counts: Counter[str] = Counter()
-    for form, count in Counter(chain.from_iterable(store.texts())).most_common():
+    tokens = chain.from_iterable(text.split() for _, text in store.texts())
+    for form, count in Counter(tokens).most_common():
         if is_word(form):
             counts[forms.setdefault(fold(form), form)] += count
     return counts

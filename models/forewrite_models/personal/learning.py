@@ -1,37 +1,49 @@
-"""Teaches the personal store from the writer's texts. A text learned again replaces its share."""
+"""Teaches the personal store from the writer's texts, and has it forget them.
 
-import hashlib
+A text counts once, however many files hold it, and goes with the last of them.
+"""
+
 import os
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from forewrite_models.discovery.folder import CREDENTIALS, Folder
-from forewrite_models.discovery.privacy import Privacy
-from forewrite_models.discovery.text_files import Skipped, file_tokens
+from forewrite_models.discovery.folder import Folder
 from forewrite_models.errors import ForewriteError
 from forewrite_models.ngrams.reader import Model
+from forewrite_models.personal.named_files import MAX_ENTRIES, Gathered, counted, gather
+from forewrite_models.personal.places import Place, file_key, folder_key, place_of, text_key
 from forewrite_models.personal.store import Store, with_store
 from forewrite_models.personal.store_file import ADDED
-from forewrite_models.prose import is_prose_path
+from forewrite_models.reading import ReadOptions
 from forewrite_models.text.tokens import UNKNOWN, fold, is_word
 
-MAX_ENTRIES = 200_000
 MAX_TOKENS = 3_000_000
+
+
+class TooMuchText(ForewriteError):
+    def __str__(self) -> str:
+        return (
+            f"Nothing was learned: your words would pass the limit of {MAX_TOKENS:,}. Forget a"
+            " folder that was learned before; for more text, make a model with `forewrite build`."
+        )
 
 
 @dataclass
 class Outcome:
     files: int = 0
     words: int = 0
+    forgotten: int = 0  # files
+    unsettled_tokens: int = 0
     notes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        return f"Learned {self.words:,} words from {self.files:,} file{'s' * (self.files != 1)}."
+        learned = f"Learned {counted(self.words, 'word')} from {counted(self.files, 'file')}."
+        gone = f" Forgot {counted(self.forgotten, 'file')}, now deleted or skipped."
+        return learned + gone * bool(self.forgotten)
 
 
 def learn_paths(
@@ -39,90 +51,118 @@ def learn_paths(
     models: Sequence[Path],
     progress: Callable[[int, int], None],
     exclude: Sequence[str] = (),
-    encoding: str = "utf-8",
+    options: ReadOptions | None = None,
+    roots: Sequence[Path] | None = None,
 ) -> Outcome:
-    notes: list[str] = []
-    files = list(dict.fromkeys(file for path in paths for file in _files(path, exclude, notes)))
-    texts, size = {}, 0
-    for done, file in enumerate(files):
-        progress(done, len(files) + 1)
-        try:
-            texts[file] = file_tokens(file, encoding)
-        except Skipped as reason:
-            notes.append(f"Skipped {file}: {reason}.")
-        size += len(texts.get(file, ()))
-        check_size(size)
-    if not texts:
-        raise ForewriteError(" ".join(["Found no prose to learn from.", *notes[:3]]))
-    progress(len(files), len(files) + 1)
-    outcome = learn_texts(texts, models)
-    outcome.notes += notes
+    """Makes the store match the files and folders. The default root is the current folder."""
+    gathered = gather(paths, [Path.cwd()] if roots is None else roots, exclude)
+    texts, distinct, size = {}, set(), 0
+    for file, tokens in gathered.read(options or ReadOptions(), progress):
+        texts[file] = tokens
+        if tokens not in distinct:
+            distinct.add(tokens)
+            if (size := size + tokens.count(" ")) > MAX_TOKENS:
+                raise TooMuchText
+    outcome = _learn(texts, models, gathered, in_haste=False)
+    if not (texts or outcome.forgotten):
+        raise ForewriteError(" ".join(["Found no prose to learn from.", *gathered.notes()[:3]]))
+    outcome.notes += gathered.notes()
     return outcome
 
 
-def learn_texts(texts: Mapping[Path, list[str]], models: Sequence[Path]) -> Outcome:
+def learn_saved(texts: Mapping[Path, str], models: Sequence[Path]) -> Outcome:
+    """From each file's tokens. The cost follows the change, and `settle` is left for later."""
+    return _learn(texts, models, Gathered(), in_haste=True)
+
+
+def settle(notify: Callable[[str], None], even_if_settled: bool) -> None:
+    """Recounts the model from the texts."""
+
+    def recount(store: Store) -> None:
+        store.must_recount = even_if_settled or not store.is_settled()
+
+    with_store(recount, notify, create=False)
+
+
+def forget_paths(paths: Sequence[Path], notify: Callable[[str], None]) -> str:
+    """The files and folders need not exist any more."""
+
+    def forget(store: Store) -> int:
+        store.must_leave_no_trace = True
+        reals = [Path(os.path.realpath(path)) for path in paths]
+        # Format 1 did not record folders, so its files are found by their own names.
+        present = [file for real in reals if real.is_dir() for file in _walked(real)]
+        return store.remove_places(_files_at(store, reals).union(map(file_key, present)))
+
+    if forgotten := with_store(forget, notify, create=False):
+        return f"Forgot what was learned from {counted(forgotten, 'file')}."
+    return "Nothing had been learned from there."
+
+
+def _walked(folder: Path) -> list[Path]:
+    walk = Folder(folder, take_all=True).walk(lambda _: True, MAX_ENTRIES)
+    return list(map(Path, walk.files))
+
+
+def _learn(
+    texts: Mapping[Path, str], models: Sequence[Path], gathered: Gathered, in_haste: bool
+) -> Outcome:
     """A word that is used only once is learned only if a model, or the store, knows it."""
-    outcome = Outcome(files=len(texts))
+    forms = Counter(chain.from_iterable(map(str.split, set(texts.values()))))
     uses: Counter[str] = Counter()
-    for form, count in Counter(chain.from_iterable(texts.values())).items():
+    for form, count in forms.items():
         uses[fold(form)] += count
     doubtful = {word for word, count in uses.items() if count == 1 and is_word(word)}
-    with ExitStack() as stack:
-        for model in (stack.enter_context(closing(Model(path))) for path in models):
+    for path in models:
+        with closing(Model(path)) as model:
             doubtful = {word for word in doubtful if model.word_id(word) is None}
-    by_source = {source_name(str(file)): tokens for file, tokens in texts.items()}
-    action = partial(_replace_shares, by_source, doubtful)
-    outcome.words = with_store(action, outcome.notes.append, create=any(map(is_word, uses)))
+    outcome = Outcome(files=len(texts))
+
+    def replace(store: Store) -> Store:
+        outcome.forgotten = _make_room(store, texts, gathered)
+        added = {word for word, kind, _ in store.rules() if kind == ADDED}
+        one_offs = doubtful - added - store.words_among(doubtful)
+        unknown = {form: UNKNOWN for form in forms if fold(form) in one_offs}
+        for file, tokens in texts.items():
+            _add(store, file, tokens, unknown)
+        if store.size() > MAX_TOKENS and texts:
+            raise TooMuchText
+        outcome.words = sum(n for form, n in forms.items() if is_word(form) and form not in unknown)
+        return store
+
+    store = with_store(
+        replace, outcome.notes.append, create=any(map(is_word, uses)), in_haste=in_haste
+    )
+    outcome.unsettled_tokens = store.unsettled_tokens
     return outcome
 
 
-def source_name(origin: str) -> str:
-    return hashlib.sha256(os.fsencode(os.path.normcase(origin))).hexdigest()
+def _make_room(store: Store, texts: Mapping[Path, str], gathered: Gathered) -> int:
+    """Removes what the files taught before. Returns how many files are gone for good."""
+    store.remove_places(map(file_key, texts))
+    gone = _files_at(store, gathered.renewed).union(map(file_key, gathered.private))
+    unjudged = set(map(file_key, gathered.unjudged))
+    unjudged |= _files_at(store, [path for path in gathered.unjudged if path.is_dir()])
+    return store.remove_places(gone - unjudged)
 
 
-def check_size(tokens: int) -> None:
-    if tokens > MAX_TOKENS:
-        raise ForewriteError(
-            f"Nothing was learned: your words would pass the limit of {MAX_TOKENS:,}. "
-            "For that much text, make a model with `forewrite build`."
-        )
+def _add(store: Store, file: Path, tokens: str, unknown: Mapping[str, str]) -> None:
+    if not any(map(is_word, split := tokens.split())):
+        return
+    kept = " ".join([unknown.get(token, token) for token in split])
+    place, source = place_of(file), text_key(tokens)
+    # A file that has moved keeps its inode. Format 1 kept neither that nor the text as it was read.
+    others = [other for key in {source, text_key(kept)} for other in store.places_of(key)]
+    moved = [other for other in others if not other.folders or _is_same(other, place)]
+    store.remove_places(other.file for other in moved)
+    store.set_text(source, kept)
+    store.add_place(place, source)
 
 
-def _replace_shares(texts: Mapping[str, list[str]], doubtful: set[str], store: Store) -> int:
-    known = {word for word, kind, _ in store.rules() if kind == ADDED}
-    size = sum(map(len, texts.values()))
-    for tokens in map(store.text, set(store.sources()) - texts.keys()):
-        known.update(map(fold, set(tokens)))
-        size += len(tokens)
-    check_size(size)
-    one_offs = doubtful - known
-    words = 0
-    for source, tokens in texts.items():
-        kept = [UNKNOWN if fold(token) in one_offs else token for token in tokens]
-        words += sum(map(is_word, kept))
-        store.set_text(source, kept)
-    return words
+def _is_same(one: Place, other: Place) -> bool:
+    # Some file systems give every file the inode 0.
+    return one.inode == other.inode and one.inode not in ("", "0")
 
 
-def _files(path: Path, exclude: Sequence[str], notes: list[str]) -> list[Path]:
-    if path.is_dir():
-        folder = Folder(path, exclude)
-        if folder.holds_home:
-            raise ForewriteError(f"{path} holds the whole home folder; name a folder of writing")
-        walk = folder.walk(is_prose_path, MAX_ENTRIES)
-        files = sorted(map(Path, walk.files))
-        notes += [f"Skipped {file}: {CREDENTIALS}." for file in walk.skipped[CREDENTIALS]]
-        if not walk.is_complete:
-            notes.append(f"Only {MAX_ENTRIES:,} names in {path} were looked at.")
-        if reason := folder.why_private(folder.root, is_folder=True):
-            notes.append(f"Skipped {path}: {reason}.")
-        return files
-    if not path.is_file():
-        raise ForewriteError(f"{path}: no such file or folder")
-    file = path.resolve()
-    reason = Privacy([Path.cwd()], exclude).why_private(path.absolute())
-    if not reason and file.suffix and not is_prose_path(file.name):
-        reason = "its name is not that of a prose format"
-    if reason:
-        notes.append(f"Skipped {path}: {reason}.")
-    return [] if reason else [file]
+def _files_at(store: Store, paths: Iterable[Path]) -> set[str]:
+    return {key for path in paths for key in (file_key(path), *store.files_under(folder_key(path)))}

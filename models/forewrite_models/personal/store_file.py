@@ -1,46 +1,57 @@
-"""The personal store's file: where it is, how it is opened, and what happens if it is damaged."""
+"""The personal store's file: where it is, what it holds, and how it is opened."""
 
 import sqlite3
-import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
-from uuid import uuid4
 
 import platformdirs
 
-from forewrite_models.errors import ForewriteError, ModelError
-from forewrite_models.file_stamp import stamp
+from forewrite_models.errors import ForewriteError
 from forewrite_models.sqlite_uri import sqlite_uri
+from forewrite_models.text.tokens import fold
 
 APPLICATION_ID = int.from_bytes(b"FWRP")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 ADDED, BLOCKED, ALLOWED, ABBREVIATION = "added", "blocked", "allowed", "abbreviation"
+RULE_KINDS = (ADDED, BLOCKED, ALLOWED, ABBREVIATION)
 LEARNED = "learned"
 
 TABLES: dict[str, dict[str, type]] = {
     # `word` is folded; `text` is its written form, or an abbreviation's expansion.
     "rules": {"word": str, "kind": str, "text": str},
-    # `source` is a hash of a file's path, which could itself hold a word to be forgotten.
-    "texts": {"source": str, "tokens": str},
-    # One row, counted from `texts` in the same transaction, so that it is ready to use.
+    # Each text once. `source` is a hash of the text as it was read.
+    "texts": {"source": str, "size": int, "tokens": str},
+    # The files that hold each text. Paths are hashed, as they could hold a word to be forgotten.
+    "places": {"file": str, "folders": str, "inode": str, "source": str},
+    # The last two have one row or none, and can be made again from `texts`.
     "model": {"revision": str, "contents": bytes},
+    # What has changed in `texts` since `model` was counted.
+    "recent": {"revision": str, "sentences": str, "added": bytes, "removed": bytes},
 }
+_FIRST_TABLES = {"rules", "texts", "model"}
 
 _DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
+
+Rule = tuple[str, str, str]  # as in the table
 
 
 class StoreBusy(ForewriteError):
     """Another process is writing."""
 
 
-class StoreSetAside(ForewriteError):
-    """The file was damaged and has been moved, so another attempt starts afresh."""
+class StoreDamaged(ForewriteError):
+    """Or it is only half copied."""
 
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
 
-class NotAStore(Exception):
-    """Raised inside `opened` for damage that SQLite itself does not notice."""
+    def __str__(self) -> str:
+        return (
+            f"The file of your words, {self.args[0]}, is damaged or still being copied. If it stays"
+            " so, your next change to a word sets it aside and recovers what it can."
+        )
 
 
 def store_path() -> Path:
@@ -54,43 +65,48 @@ def set_aside_files(path: Path) -> list[Path]:
 @contextmanager
 def opened(path: Path, wait_seconds: float) -> Iterator[sqlite3.Connection]:
     """Opens a file that exists. Even a reader may write, to undo what a killed writer began."""
-    before = stamp(path)
     try:
         uri = sqlite_uri(path, "mode=rw")
-        with closing(sqlite3.connect(uri, wait_seconds, isolation_level=None, uri=True)) as store:
+        store = sqlite3.connect(uri, timeout=wait_seconds, isolation_level=None, uri=True)
+        with closing(store):
             yield store
-    except (NotAStore, ModelError, UnicodeDecodeError) as error:
-        raise _set_aside(path, before and before.inode) from error
+    except UnicodeDecodeError as error:
+        raise StoreDamaged(path) from error
     except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-        if code in _DAMAGE and not isinstance(error, sqlite3.ProgrammingError):
-            raise _set_aside(path, before and before.inode) from error
+        if is_damage(error):
+            raise StoreDamaged(path) from error
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         fault = StoreBusy if code == sqlite3.SQLITE_BUSY else ForewriteError
         raise fault(f"cannot use your words in {path}: {error}") from error
 
 
-def has_tables(store: sqlite3.Connection, path: Path) -> bool:
-    """False for a new, empty file. Anything else must be a store that this release can read."""
+def is_damage(error: sqlite3.Error) -> bool:
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+    return code in _DAMAGE and not isinstance(error, sqlite3.ProgrammingError)
+
+
+def format_of(store: sqlite3.Connection, path: Path) -> int:
+    """0 for a new, empty file. Anything else must be a store that this release can read."""
     [application_id] = store.execute("PRAGMA application_id").fetchone()
     [version] = store.execute("PRAGMA user_version").fetchone()
     names = {name for (name,) in store.execute("SELECT name FROM sqlite_master")}
     if not application_id and not names:
-        return False
+        return 0
     if application_id == APPLICATION_ID and version > FORMAT_VERSION:
         raise ForewriteError(f"{path} is from a newer Forewrite (format {version}); upgrade")
-    if application_id != APPLICATION_ID or not names >= TABLES.keys():
-        raise NotAStore
-    return True
+    wanted = TABLES.keys() if version == FORMAT_VERSION else _FIRST_TABLES
+    if application_id != APPLICATION_ID or version < 1 or not names >= wanted:
+        raise StoreDamaged(path)
+    return int(version)
 
 
-def _set_aside(path: Path, inode: int | None) -> ForewriteError:
-    target = path.with_name(f"{path.name}.damaged-{time.strftime('%Y%m%d')}-{uuid4().hex[:6]}")
-    # Another editor may have moved it already, and begun a new one.
-    if (now := stamp(path)) and now.inode == inode:
-        try:
-            with suppress(FileNotFoundError):
-                path.rename(target)
-                Path(f"{path}-journal").rename(f"{target}-journal")
-        except OSError as error:
-            return ForewriteError(f"{path} is damaged, and cannot be moved: {error.strerror}")
-    return StoreSetAside(f"The file of your words was damaged, and is set aside as {target}.")
+def read_rules(store: sqlite3.Connection) -> Iterator[Rule]:
+    """Words are folded again, as an earlier release may have folded them otherwise."""
+    for word, kind, text in store.execute("SELECT word, kind, text FROM rules"):
+        if kind in RULE_KINDS and isinstance(word, str) and isinstance(text, str):
+            yield fold(word), kind, text
+
+
+def read_texts(store: sqlite3.Connection) -> Iterator[tuple[str, str]]:
+    """Each source and its tokens, in any format."""
+    return store.execute("SELECT source, ifnull(CAST(tokens AS TEXT), '') FROM texts")

@@ -1,81 +1,131 @@
-"""Makes the workspace's model. It is slow enough to belong in a process of its own."""
+"""The workspace's model: a settled count, with a few small layers for what has changed since.
 
-import contextlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
+The index plans each piece of work, someone else runs it, and the index takes in the result.
+"""
 
-from forewrite_models.discovery.folder import Folder
-from forewrite_models.discovery.text_files import MAX_FILE_BYTES, Skipped, file_tokens
-from forewrite_models.file_stamp import Stamp, stamp
-from forewrite_models.prose import is_prose_path
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
-MAX_ENTRIES = 200_000
-MAX_FILES = 20_000
-MAX_BYTES = 40_000_000
+from forewrite_models.file_stamp import Stamp
+from forewrite_models.ngrams.in_memory import Change
+from forewrite_models.ngrams.layered import min_counts_of, with_change
+from forewrite_models.ngrams.reader import Model
+from forewrite_models.workspace.drafts import Draft
+from forewrite_models.workspace.recounting import Counted, Reading, Report, amend, recount
+from forewrite_models.workspace.survey import newest_first
 
-# By real path. Strings, as the server would spend a visible moment unpickling this many Paths.
-Files = dict[str, Stamp]
+NAME = "workspace"
+# No more than this takes less time to read than a process takes to start.
+QUICK_BYTES = 64_000
+# A workspace this small is recounted as quickly as a change to it is counted.
+SMALL_BYTES = 20_000
+_PREVIEW_FROM_BYTES = 2_000_000
+_RECOUNT_FROM_SHARE = 0.4
+# A layer takes in those below it, unless they are this large and this many times its size.
+_LAYER_TOKENS = 2_000
+_LAYER_RATIO = 4
+_BYTES_A_TOKEN = 5
+
+Version = Stamp | Draft
+
+
+class _Layer(NamedTuple):
+    change: Change
+    tokens: int
+    model: Model  # with all that is below it
 
 
 @dataclass(frozen=True)
+class Plan:
+    job: Callable[[Report], Counted]
+    is_quick: bool
+    versions: Mapping[str, Version]
+    layers_kept: int | None  # None for a recount
+
+
 class Index:
-    notes: list[str]  # on what was passed over at a limit
-    is_new: bool = False  # if not, the earlier index still holds, and the rest is empty
-    model: bytes | None = None
-    files: Files = field(default_factory=dict)
-    folders: set[str] = field(default_factory=set)  # those that the files are under
+    def __init__(self) -> None:
+        self.size = 0  # in bytes
+        self._versions: Mapping[str, Version] = {}
+        self._texts: dict[str, bytes] = {}
+        self._settled: Model | None = None
+        self._layers: list[_Layer] = []
 
+    @property
+    def model(self) -> Model | None:
+        return self._layers[-1].model if self._layers else self._settled
 
-@dataclass(frozen=True)
-class IndexTask:
-    folders: tuple[Path, ...]
-    exclude: tuple[str, ...]
-    left_out: frozenset[str]
-    earlier: Files
+    @property
+    def is_settled(self) -> bool:
+        return not self._layers
 
-    def __call__(self, progress: Callable[[int, int], None] | None = None) -> Index:
-        notes: list[str] = []
-        files = _newest_within_limits(self._find(notes), notes)
-        if files == self.earlier:
-            return Index(notes)
-        # Most runs find nothing changed, and are spared the cost of this import.
-        from forewrite_models.ngrams.in_memory import own_model
-
-        folders = {str(parent) for file in files for parent in Path(file).parents}
-        return Index(notes, True, own_model(_texts(files)), files, folders)
-
-    def _find(self, notes: list[str]) -> Files:
-        found = {}
-        for folder in (Folder(root, self.exclude) for root in self.folders):
-            if folder.holds_home:
-                notes.append(f"{folder.root} is not indexed, as it holds the whole home folder.")
-                continue
-            walk = folder.walk(is_prose_path, MAX_ENTRIES)
-            for path in walk.files:
-                if str(path) not in self.left_out and (file_stamp := stamp(path)):
-                    found[str(path)] = file_stamp
-            if not walk.is_complete:
-                notes.append(f"Only {MAX_ENTRIES:,} names in {folder.root} were looked at.")
-        return found
-
-
-def _newest_within_limits(found: Files, notes: list[str]) -> Files:
-    chosen: Files = {}
-    room = MAX_BYTES
-    for path in sorted(found, key=lambda path: (-found[path].modified, path)):
-        if len(chosen) < MAX_FILES and found[path].size <= min(room, MAX_FILE_BYTES):
-            chosen[path] = found[path]
-            room -= found[path].size
-    if len(chosen) < len(found):
-        notes.append(
-            f"Only the newest files of the workspace are indexed: the limits are {MAX_FILES:,} "
-            f"files, {MAX_BYTES // 10**6} MB in all and {MAX_FILE_BYTES // 10**6} MB each."
+    def plan(self, wanted: Mapping[str, Version], held_back: frozenset[str]) -> Plan | None:
+        """None if nothing has changed."""
+        versions = self._versions
+        new = {p: v for p, v in wanted.items() if not _is_same(versions.get(p), v)}
+        old = [p for p in versions.keys() - wanted.keys() | new.keys() if p in versions]
+        if not (new or old):
+            return None
+        new_size, old_size = (
+            sum(v.size for v in side) for side in (new.values(), map(versions.__getitem__, old))
         )
-    return chosen
+        size, changed = self.size + new_size - old_size, max(new_size, old_size)
+        stamps = {p: v for p, v in new.items() if isinstance(v, Stamp)}
+        drafts = {p: v.text for p, v in new.items() if isinstance(v, Draft)}
+        reading = Reading({**drafts, **dict.fromkeys(newest_first(stamps))}, held_back)
+
+        is_quick = changed <= QUICK_BYTES
+        is_most = not is_quick and changed > _RECOUNT_FROM_SHARE * size
+        if not self._settled or size <= SMALL_BYTES or is_most:
+            kept = [self._texts[path] for path in wanted if path not in new]
+            previews = not self._settled and size > _PREVIEW_FROM_BYTES
+            return Plan(
+                partial(recount, reading, kept, previews), size <= SMALL_BYTES, wanted, None
+            )
+
+        layers, tokens = len(self._layers), 0 if is_quick else changed // _BYTES_A_TOKEN
+        while layers and self._layers[layers - 1].tokens <= max(
+            _LAYER_TOKENS, _LAYER_RATIO * tokens
+        ):
+            layers -= 1
+            tokens += self._layers[layers].tokens
+        earlier = [layer.change for layer in self._layers[layers:]]
+        texts = [self._texts[path] for path in old]
+        job = partial(amend, reading, texts, earlier, min_counts_of(self._settled))
+        return Plan(job, is_quick and tokens * _BYTES_A_TOKEN <= QUICK_BYTES, wanted, layers)
+
+    def plan_settling(self) -> Plan:
+        """Folds the layers in, after which the model is exactly a fresh index's."""
+        job = partial(recount, Reading({}, frozenset()), list(self._texts.values()), False)
+        return Plan(job, False, self._versions, None)
+
+    def apply(self, plan: Plan, counted: Counted) -> list[Model]:
+        """Returns the models that are no longer used, to be closed."""
+        for path in self._versions.keys() - plan.versions.keys():
+            del self._texts[path]
+        self._texts.update(counted.texts)
+        self._versions = plan.versions
+        self.size = sum(version.size for version in plan.versions.values())
+        if plan.layers_kept is None:
+            return self.start_from(counted.settled)
+        unused = [layer.model for layer in self._layers[plan.layers_kept :]]
+        del self._layers[plan.layers_kept :]
+        if (below := self.model) and (model := with_change(below, *counted.models)) is not below:
+            self._layers.append(_Layer(counted.change, counted.change.tokens, model))
+        return unused
+
+    def start_from(self, settled: bytes | None) -> list[Model]:
+        """Returns the models that are no longer used."""
+        unused = [layer.model for layer in self._layers] + (
+            [self._settled] if self._settled else []
+        )
+        self._settled, self._layers = Model.from_bytes(settled, NAME) if settled else None, []
+        return unused
 
 
-def _texts(files: Files) -> Iterator[list[str]]:
-    for path in files:
-        with contextlib.suppress(Skipped):
-            yield file_tokens(Path(path))
+def _is_same(earlier: Version | None, now: Version) -> bool:
+    if isinstance(now, Draft):
+        return isinstance(earlier, Draft) and earlier.words == now.words
+    return earlier == now

@@ -1,5 +1,6 @@
 """What the writer is told: each problem once, and the state for the editor's status item."""
 
+import re
 from typing import Any
 
 from lsprotocol import types
@@ -9,6 +10,15 @@ from forewrite_models.ngrams.reader import Model
 from forewrite_models.text.conventions import CONVENTIONS
 
 STATUS_NOTIFICATION = "forewrite/status"
+
+
+# The last clause of a message, if it names a command or an option.
+_COMMAND_ADVICE = re.compile(r";[^;]*?(?:`forewrite | --[a-z])[^;]*?(\.?)$")
+
+
+def without_command_line(message: str) -> str:
+    """A message that the command line shows too, for a writer who may have none."""
+    return _COMMAND_ADVICE.sub(r"\1", message)
 
 
 class Status:
@@ -38,7 +48,7 @@ class Status:
 
     def set_models(self, models: list[Model], problems: list[str]) -> None:
         self._models = [{"name": model.name, "path": str(model.path)} for model in models]
-        self.set_problems("models", problems)
+        self.set_problems("models", list(map(without_command_line, problems)))
 
     def set_language(self, code: str | None) -> None:
         if code != self._language:

@@ -1,4 +1,4 @@
-"""Bytes to JSON messages: LSP's framing on the process's standard streams."""
+"""Bytes to JSON messages and back: LSP's framing on the process's standard streams."""
 
 import json
 import os
@@ -47,3 +47,8 @@ def _parse(body: bytes) -> object:
         return json.loads(text)
     except (ValueError, RecursionError):
         return JsonRpcParseError()
+
+
+def framed(body: str) -> bytes:
+    data = body.encode()
+    return b"Content-Length: %d\r\n\r\n%b" % (len(data), data)

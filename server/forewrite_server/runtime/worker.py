@@ -1,7 +1,8 @@
-"""Runs a slow job in a process of its own, which ends with the job and returns its memory."""
+"""Runs a job off the loop: a short one on a thread, a long one in a process that ends with it."""
 
 import multiprocessing
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
@@ -9,67 +10,109 @@ from typing import Any, Generic, TypeVar
 
 from forewrite_models.errors import ForewriteError
 from forewrite_server.runtime.loop import Loop
-from forewrite_server.runtime.worker_process import PROGRESS, RESULT, Task, run_task
+from forewrite_server.runtime.worker_process import REPORT, RESULT, Job, outcome_of, run_job
 
 T = TypeVar("T")
 
 _STOPPED = "A background task was stopped before it finished."
 
 
-class Worker(Generic[T]):
-    """`outcome` is settled, and `on_progress` is called, on the loop's thread."""
+class Worker(ABC, Generic[T]):
+    """`outcome` is settled on the loop's thread."""
 
-    def __init__(
-        self,
-        loop: Loop,
-        task: Task[T],
-        *,
-        in_background: bool = True,
-        on_progress: Callable[[int, int], None] = lambda done, total: None,
-    ) -> None:
+    def __init__(self, loop: Loop) -> None:
         self.outcome: Future[T] = Future()
         self._loop = loop
-        self._on_progress = on_progress
-        # Not forked: this process has threads, and spawning is all that Windows offers.
-        context = multiprocessing.get_context("spawn")
-        self._replies, self._their_end = context.Pipe(duplex=False)
-        self._process = context.Process(
-            target=run_task, args=(task, self._their_end, in_background)
-        )
-        self._launched = threading.Event()
-        self._thread = threading.Thread(target=self._attend, daemon=True)
+        self._thread = threading.Thread(target=self._settle, daemon=True)
         self._thread.start()
 
     def wait(self, seconds: float) -> None:
-        """Waits at least until the process has its task, and so can finish without us."""
-        self._launched.wait()
         self._thread.join(max(0, seconds))
 
-    def stop(self) -> None:
-        self._launched.wait()
-        if self._process.pid:
-            self._process.kill()
+    @abstractmethod
+    def stop(self) -> None: ...
 
-    def _attend(self) -> None:
-        try:
-            with self._their_end:
-                self._process.start()
-            self._launched.set()
-            kind, value = self._next_outcome()
-            self._process.join()
-        except (EOFError, OSError):
-            kind, value = None, _STOPPED
-        finally:
-            self._launched.set()
-            self._replies.close()
+    @abstractmethod
+    def _attend(self) -> tuple[str | None, Any]:
+        """The kind of outcome, and its value."""
+
+    def _settle(self) -> None:
+        kind, value = self._attend()
         if kind == RESULT:
             self._loop.post(partial(self.outcome.set_result, value))
         else:
             self._loop.post(partial(self.outcome.set_exception, ForewriteError(value)))
 
-    def _next_outcome(self) -> tuple[str | None, Any]:
-        while True:
-            kind, value = self._replies.recv()
-            if kind != PROGRESS:
-                return kind, value
-            self._loop.post(partial(self._on_progress, *value))
+
+class ThreadWorker(Worker[T]):
+    """At each report the job gives way to the loop, so a key waits for one step at most."""
+
+    def __init__(self, loop: Loop, job: Job[T]) -> None:
+        self._job = job
+        self._is_stopped = False
+        super().__init__(loop)
+
+    def stop(self) -> None:
+        self._is_stopped = True
+
+    def _attend(self) -> tuple[str | None, Any]:
+        return outcome_of(self._job, self._give_way)
+
+    def _give_way(self, *_: object) -> None:
+        self._loop.wait_for_pause()
+        if self._is_stopped:
+            raise ForewriteError(_STOPPED)
+
+
+class ProcessWorker(Worker[T]):
+    """`on_report` is called on the loop's thread. Only with `must_finish` does it outlive us."""
+
+    def __init__(
+        self,
+        loop: Loop,
+        job: Job[T],
+        *,
+        in_background: bool = True,
+        must_finish: bool = False,
+        on_report: Callable[..., object] = lambda *_: None,
+    ) -> None:
+        self._on_report = on_report
+        # Not forked: this process has threads, and spawning is all that Windows offers.
+        context = multiprocessing.get_context("spawn")
+        self._replies, self._their_end = context.Pipe(duplex=False)
+        arguments = (job, self._their_end, in_background, must_finish)
+        self._process = context.Process(target=run_job, args=arguments)
+        self._launched = threading.Event()
+        super().__init__(loop)
+
+    def wait(self, seconds: float) -> None:
+        """Waits at least until the process has its job, and so can finish without us."""
+        self._launched.wait()
+        super().wait(seconds)
+
+    def stop(self) -> None:
+        # Handing a large job over takes as long as the process takes to start.
+        threading.Thread(target=self._kill, daemon=True).start()
+
+    def _kill(self) -> None:
+        self._launched.wait()
+        if self._process.pid:
+            self._process.kill()
+
+    def _attend(self) -> tuple[str | None, Any]:
+        try:
+            with self._their_end:
+                self._process.start()
+            self._launched.set()
+            while True:
+                kind, value = self._replies.recv()
+                if kind != REPORT:
+                    return kind, value
+                self._loop.post(partial(self._on_report, *value))
+        except (EOFError, OSError):
+            return None, _STOPPED
+        finally:
+            self._launched.set()
+            self._replies.close()
+            if self._process.pid:
+                self._process.join()

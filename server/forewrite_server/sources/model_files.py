@@ -6,6 +6,7 @@ from pathlib import Path
 from forewrite_models.errors import ModelError
 from forewrite_models.file_stamp import Stamp, stamp
 from forewrite_models.ngrams.reader import Model
+from forewrite_server.runtime.loop import Loop
 
 
 class _ModelFile:
@@ -23,7 +24,8 @@ class _ModelFile:
 
 
 class ModelFiles:
-    def __init__(self, on_change: Callable[[], None]) -> None:
+    def __init__(self, loop: Loop, on_change: Callable[[], None]) -> None:
+        self._loop = loop
         self._on_change = on_change
         self._files: list[_ModelFile] = []
 

@@ -1,21 +1,31 @@
-"""What a worker process does to the personal store. Each task may safely be run twice.
+"""What a worker does to the personal store. Each job may safely be run twice.
 
-Imports are made inside, so that the server itself never loads the code that writes.
+Imports are made inside, so that the server starts without the code that writes.
 """
 
 import contextlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from forewrite_models.errors import ForewriteError
-from forewrite_server.runtime.worker_process import Progress, Task
+from forewrite_server.runtime.worker_process import Job, Report
 
 # What to answer, and the sentences to show.
 Reply = tuple[Any, list[str]]
+# By file: its language, its lines, and which of them were typed while learning was paused.
+Saves = Mapping[Path, tuple[str, list[str], bytes]]
+
+_NOTES_SHOWN = 2
 
 
-def change_word(action: str, text: str, _: Progress) -> Reply:
+class LearningRules(NamedTuple):
+    models: Sequence[Path]  # a word that is used once is learned only if one of these knows it
+    roots: Sequence[Path]
+    exclude: Sequence[str]
+
+
+def change_word(action: str, text: str, _: Report) -> Reply:
     from forewrite_models.personal.actions import change_each
 
     notes: list[str] = []
@@ -23,40 +33,69 @@ def change_word(action: str, text: str, _: Progress) -> Reply:
     return None, notes + done
 
 
-def list_words(_: Progress) -> Reply:
-    from forewrite_models.personal import actions
-    from forewrite_models.personal.store import with_store
+def abbreviate(short: str, expansion: str, _: Report) -> Reply:
+    from forewrite_models.personal.actions import set_abbreviation
 
     notes: list[str] = []
-    return with_store(actions.entries, notes.append, create=False), notes
+    done = set_abbreviation(short, expansion, notes.append)
+    return None, [*notes, done]
 
 
-def learn_folder(
-    folder: Path, models: Sequence[Path], exclude: Sequence[str], progress: Progress
-) -> Reply:
+def list_words(_: Report) -> Reply:
+    from forewrite_models.personal.actions import entries
+    from forewrite_models.personal.store import look_in_store
+
+    return look_in_store(entries), []
+
+
+def learn_folder(folder: Path, rules: LearningRules, report: Report) -> Reply:
     from forewrite_models.personal.learning import learn_paths
 
-    outcome = learn_paths([folder], models, progress, exclude)
-    more = ["`forewrite learn` lists the rest."] * (len(outcome.notes) > 2)
-    return None, [str(outcome), *outcome.notes[:2], *more]
+    outcome = learn_paths([folder], rules.models, report, rules.exclude, roots=rules.roots)
+    more = ["Other files were skipped too."] * (len(outcome.notes) > _NOTES_SHOWN)
+    return None, [str(outcome), *outcome.notes[:_NOTES_SHOWN], *more]
 
 
-def learn_saved(
-    saved: Mapping[Path, tuple[str, str]], models: Sequence[Path], _: Progress
-) -> Reply:
-    """From each file's language and text."""
-    from forewrite_models.discovery.text_files import Skipped, text_tokens
-    from forewrite_models.personal.learning import learn_texts
+def unlearn(path: Path, _: Report) -> Reply:
+    from forewrite_models.personal.learning import forget_paths
+
+    notes: list[str] = []
+    done = forget_paths([path], notes.append)
+    return None, [*notes, done]
+
+
+def learn_saved(saves: Saves, rules: LearningRules, report: Report) -> Reply:
+    """Answers with the tokens that wait for `settle`. It raises what is worth another try."""
+    from forewrite_models.discovery.privacy import Privacy
+    from forewrite_models.discovery.secret_passages import hide_lines
+    from forewrite_models.discovery.text_files import text_tokens
+    from forewrite_models.personal import learning
     from forewrite_models.prose import syntax_for_language
 
-    texts = {}
-    for file, (language, text) in saved.items():
-        with contextlib.suppress(Skipped):
-            texts[file] = text_tokens(text, syntax_for_language(language))
-    return None, learn_texts(texts, models).notes
+    texts, privacy = {}, Privacy(rules.roots, rules.exclude)
+    for file, (language, lines, held_back) in saves.items():
+        report()
+        # It may have come to be ignored since it was opened.
+        if not privacy.why_private(file):
+            text = "\n".join(hide_lines(lines, held_back))
+            texts[file.resolve()], _ = text_tokens(text, syntax_for_language(language))
+    report()
+    try:
+        outcome = learning.learn_saved(texts, rules.models)
+    except learning.TooMuchText as error:
+        return 0, [str(error)]
+    return outcome.unsettled_tokens, outcome.notes
 
 
-def run_all(tasks: Sequence[Task[Reply]], progress: Progress) -> None:
-    for task in tasks:
+def settle(even_if_settled: bool, _: Report) -> Reply:
+    from forewrite_models.personal import learning
+
+    notes: list[str] = []
+    learning.settle(notes.append, even_if_settled)
+    return 0, notes
+
+
+def run_all(jobs: Sequence[Job[Reply]], report: Report) -> None:
+    for job in jobs:
         with contextlib.suppress(ForewriteError):
-            task(progress)
+            job(report)

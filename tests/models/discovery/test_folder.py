@@ -9,10 +9,8 @@ import pytest
 from forewrite_models.discovery import folder
 from forewrite_models.discovery.folder import Folder, why_skipped_by_name
 from forewrite_models.discovery.privacy import Privacy
-from forewrite_models.ngrams.reader import Model
 from forewrite_models.prose import is_prose_path
-from forewrite_models.workspace import index
-from forewrite_models.workspace.index import IndexTask
+from tests.models.workspace.following import Workspace, write
 
 NAMES = ["a.md", "b.txt", "x/a.md", "x/b.txt", "x/y/a.md", "x/y/c d.md", "y/a.md", "y/x/b.txt"]
 NAMES += ["2024.md", "x/B 1.md", "é.md", "#a.md", "!a.md", "[a].md"]
@@ -32,12 +30,6 @@ PATTERNS += [
 ]
 
 
-def write(root, files):
-    for name, contents in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
-
-
 def found(root, exclude=(), **options):
     walk = Folder(root, exclude, **options).walk(is_prose_path)
     return {Path(path).relative_to(root).as_posix() for path in walk.files}
@@ -53,12 +45,6 @@ def git(root, *arguments):
 
 def untracked(root):
     return set(git(root, "ls-files", "-o", "--exclude-standard", "-z").split("\0")) & set(NAMES)
-
-
-def indexed(root):
-    result = IndexTask((root,), (), frozenset(), {})()
-    words = Model.from_bytes(result.model).words() if result.model else []
-    return set(filter(str.isalpha, words)), result.notes
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
@@ -87,7 +73,7 @@ def test_only_the_writers_own_prose_is_indexed(tmp_path):
         "a.md": "\ufeffkept\r\n\r\n```\r\nfenced\r\npassword: example\r\n```",
         ".hidden/a.md": "hidden",
         "a.py": "# code",
-        "binary.txt": b"binary\0",
+        "binary.txt": b"binary\0\1\2\3",
         "latin.txt": b"caf\xe9",
         "node_modules/x/README.md": "dependency",
         "requirements-dev.txt": "requirement",
@@ -100,7 +86,7 @@ def test_only_the_writers_own_prose_is_indexed(tmp_path):
     (root / "loop").symlink_to(root)
     if hasattr(os, "mkfifo"):
         os.mkfifo(root / "pipe.md")
-    assert indexed(root) == ({"kept"}, [])
+    assert Workspace(root).words() == {"kept"}
     assert why_private(root / "link.md", [root], []) == folder.OUTSIDE
     assert why_private(tmp_path / "outside" / "a.md", [root], []) is None
 
@@ -110,28 +96,6 @@ def test_a_workspace_may_itself_lie_in_a_hidden_folder(tmp_path):
     assert found(root, ["old/"]) == {"a.md"}
     assert why_private(root / "a.md", [root], []) is None
     assert why_private(root / "a.md", [], []) == folder.HIDDEN
-
-
-def test_the_home_folder_is_not_indexed():
-    write(Path.home(), {"a.md": "mine"})
-    words, [note] = indexed(Path.home())
-    assert not words
-    assert "home folder" in note
-
-
-def test_past_the_limit_the_newest_files_are_kept(tmp_path, monkeypatch):
-    monkeypatch.setattr(index, "MAX_BYTES", 5)
-    write(tmp_path, {"a.md": "old", "b.md": "new"})
-    os.utime(tmp_path / "a.md", (1, 1))
-    words, [note] = indexed(tmp_path)
-    assert words == {"new"}
-    assert "limits" in note
-
-
-def test_unchanged_files_are_not_counted_again(tmp_path):
-    write(tmp_path, {"a.md": "text"})
-    first = IndexTask((tmp_path,), (), frozenset(), {})()
-    assert not IndexTask((tmp_path,), (), frozenset(), first.files)().is_new
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")

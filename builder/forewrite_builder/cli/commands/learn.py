@@ -10,6 +10,7 @@ Examples:
   forewrite learn ~/notes essay.md
   forewrite learn ~/blog --exclude 'guest-posts/'
   forewrite learn ~/Briefe --model german.db
+  forewrite learn --forget ~/old-notes
 """
 
 
@@ -33,20 +34,31 @@ def _check_encoding(_context: click.Context, _option: click.Parameter, name: str
 )
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Skip these, as in .gitignore.")
 @click.option("--encoding", default="utf-8", show_default=True, callback=_check_encoding)
+@click.option("--column", metavar="NAME|N", help="A table's column of text.  [default: text]")
+@click.option("--forget", is_flag=True, help="Erase what was learned from these instead.")
 def command(
-    paths: tuple[Path, ...], models: tuple[str, ...], exclude: tuple[str, ...], encoding: str
+    paths: tuple[Path, ...],
+    models: tuple[str, ...],
+    exclude: tuple[str, ...],
+    encoding: str,
+    column: str | None,
+    forget: bool,
 ) -> None:
     """Learn words and phrases from your own writing.
 
     Their prose is stored on this machine and feeds suggestions in every editor and workspace.
-    Learning a file again replaces what it taught before.
+    Learning a file or a folder again replaces what it taught before.
     """
     from rich.console import Console
     from rich.progress import Progress
 
     from forewrite_models.ngrams.reader import locate
-    from forewrite_models.personal.learning import learn_paths
+    from forewrite_models.personal.learning import forget_paths, learn_paths
+    from forewrite_models.reading import ReadOptions
 
+    if forget:
+        click.echo(forget_paths(paths, lambda note: click.echo(note, err=True)))
+        return
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Learning", total=None)
@@ -55,7 +67,7 @@ def command(
             [locate(name) for name in models],
             lambda done, total: bar.update(task, completed=done, total=total),
             exclude,
-            encoding,
+            ReadOptions(encoding, column),
         )
     for note in outcome.notes:
         click.echo(note, err=True)

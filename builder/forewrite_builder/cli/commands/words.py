@@ -10,15 +10,17 @@ import click
 from forewrite_models.errors import ForewriteError
 
 if TYPE_CHECKING:
+    from forewrite_models.personal.actions import Entry
     from forewrite_models.personal.store import Store
 
 T = TypeVar("T")
 
-MAX_IMPORT_BYTES = 32_000_000
+MAX_IMPORT_BYTES = 128_000_000
 KINDS = ("learned", "added", "blocked", "allowed", "abbreviation")
 EXAMPLES = """\b
 Examples:
   forewrite words list
+  forewrite words add IPv6 "Priya Raman"
   forewrite words block moist
   forewrite words abbreviate afaik "as far as I know"
   forewrite words export words.json
@@ -31,6 +33,13 @@ def _with_store(action: Callable[["Store"], T], *, create: bool) -> T:
     from forewrite_models.personal.store import with_store
 
     return with_store(action, partial(click.echo, err=True), create=create)
+
+
+def _entries() -> list["Entry"]:
+    from forewrite_models.personal.actions import entries
+    from forewrite_models.personal.store import look_in_store
+
+    return look_in_store(entries)
 
 
 def _change_each(action: str, texts: tuple[str, ...]) -> None:
@@ -49,9 +58,9 @@ def command() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def list_(kind: str | None, as_json: bool) -> None:
     """Print each word, its kind, and its count or expansion, between tabs."""
-    from forewrite_models.personal import actions, import_export
+    from forewrite_models.personal import import_export
 
-    entries = [e for e in _with_store(actions.entries, create=False) if kind in (None, e["kind"])]
+    entries = [e for e in _entries() if kind in (None, e["kind"])]
     if as_json:
         click.echo(import_export.as_json(entries))
     elif not entries:
@@ -65,7 +74,7 @@ def list_(kind: str | None, as_json: bool) -> None:
 @command.command()
 @_words
 def add(texts: tuple[str, ...]) -> None:
-    """Offer these words, written as here."""
+    """Offer these words or names, written as here."""
     _change_each("add", texts)
 
 
@@ -79,7 +88,7 @@ def block(texts: tuple[str, ...]) -> None:
 @command.command()
 @_words
 def allow(texts: tuple[str, ...]) -> None:
-    """Lift a block, or the profanity filter, for these words."""
+    """Offer these words even where they would be blocked or held back."""
     _change_each("allow", texts)
 
 
@@ -100,28 +109,29 @@ def abbreviate(short: str, expansion: tuple[str, ...]) -> None:
     """Offer EXPANSION when SHORT is typed. `forget SHORT` removes it."""
     from forewrite_models.personal import actions
 
-    word, text = actions.checked_word(short), actions.checked_expansion(" ".join(expansion))
-    click.echo(_with_store(lambda store: actions.abbreviate(store, word, text), create=True))
+    click.echo(actions.set_abbreviation(short, " ".join(expansion), partial(click.echo, err=True)))
 
 
 @command.command()
 @click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
-def clear(yes: bool) -> None:
+@click.option("--learned", is_flag=True, help="Erase only learned text, and keep the rest.")
+def clear(yes: bool, learned: bool) -> None:
     """Erase everything: learned text, added, blocked and allowed words, and abbreviations."""
     from forewrite_models.personal import actions
 
     if not yes:
-        click.confirm("Erase all your words, rules and abbreviations?", abort=True)
-    click.echo(_with_store(actions.clear, create=False))
+        what = "that was learned" if learned else "your words, rules and abbreviations"
+        click.confirm(f"Erase all {what}?", abort=True)
+    click.echo(_with_store(actions.clear_learned if learned else actions.clear, create=False))
 
 
 @command.command()
 @click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True))
 def export(file: str | None) -> None:
     """Write the words, without their phrases, as JSON to FILE or to standard output."""
-    from forewrite_models.personal import actions, import_export
+    from forewrite_models.personal import import_export
 
-    text = import_export.as_json(_with_store(actions.entries, create=False)) + "\n"
+    text = import_export.as_json(_entries()) + "\n"
     if file in (None, "-"):
         click.echo(text.encode(), nl=False)
         return
@@ -135,18 +145,22 @@ def export(file: str | None) -> None:
 
 @command.command("import")
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True))
-def import_(file: str) -> None:
-    """Merge in an export, or add the words of a UTF-8 list with one on each line."""
+@click.option("--column", metavar="NAME|N", help="The column of words, in a list that is a table.")
+def import_(file: str, column: str | None) -> None:
+    """Merge in an export, or add the words and names of a UTF-8 list."""
     from forewrite_models.personal import import_export
+    from forewrite_models.reading import Unreadable
 
     with click.open_file(file, "rb") as stream:
         contents = stream.read(MAX_IMPORT_BYTES + 1)
     try:
         if len(contents) > MAX_IMPORT_BYTES:
             raise ForewriteError(f"it is over the limit of {MAX_IMPORT_BYTES // 10**6} MB")
-        entries, notes = import_export.parse(contents.decode())
+        entries, notes = import_export.parse(contents.decode(), file, column)
     except UnicodeDecodeError as error:
         raise ForewriteError(f"cannot import {file}: it is not UTF-8 text") from error
+    except Unreadable:
+        raise
     except ForewriteError as error:
         raise ForewriteError(f"cannot import {file}: {error}") from error
     for note in notes:
