@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from tests.benchmarks import building, serving
+from tests.benchmarks import building, changes, serving
 
-PARTS = ["build", "keys", "launch", "memory", "editors", "scale"]
+PARTS = ["build", "keys", "launch", "memory", "changes", "editors", "scale"]
 PATH = click.Path(exists=True, path_type=Path)
 
 
@@ -17,8 +17,9 @@ PATH = click.Path(exists=True, path_type=Path)
 @click.option("--only", multiple=True, type=click.Choice(PARTS), help="The default is all.")
 @click.option("--runs", default=3, show_default=True, help="Of each builder; the best counts.")
 @click.option("--keys", default=1_000_000, show_default=True, help="For the memory part.")
+@click.option("--notes", default=changes.NOTES, show_default=True, help="For the changes part.")
 @click.option("--scratch", type=PATH, help="A folder on disk; the scale part needs 25 GB.")
-def main(corpus, documents, only, runs, keys, scratch):
+def main(corpus, documents, only, runs, keys, notes, scratch):
     parts = only or PARTS
     files = building.corpus_files(corpus)
     texts = [path.read_text(encoding="utf-8") for path in sorted(documents.iterdir())]
@@ -33,6 +34,8 @@ def main(corpus, documents, only, runs, keys, scratch):
             serving.time_launches()
         if "memory" in parts:
             serving.watch_memory(prose, keys, folder)
+        if "changes" in parts:
+            changes.time_changes(prose, texts[0], folder, notes)
         if "editors" in parts:
             time_editors(texts[0][:600])
         if "scale" in parts:

@@ -19,14 +19,18 @@ from forewrite_models.typist import type_with_menu
 class Stdio:
     """A blocking client, which adds as little as it can to the times. It has one document."""
 
-    def __init__(self, command, workspace=None, settings=None):
+    def __init__(self, command, workspace=None, settings=None, capabilities=None):
         self._home = tempfile.TemporaryDirectory()
         environment = {name: value for name, value in os.environ.items() if "XDG_" not in name}
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         self.process = psutil.Popen(command, env={**environment, "HOME": self._home.name}, **pipes)
         self._uri = {"uri": "untitled:typed"}
         root = workspace and workspace.resolve().as_uri()
-        start = {"rootUri": root, "capabilities": {}, "initializationOptions": settings or {}}
+        start = {
+            "rootUri": root,
+            "capabilities": capabilities or {},
+            "initializationOptions": settings or {},
+        }
         self.ask("initialize", start)
         self.tell("initialized", {})
 

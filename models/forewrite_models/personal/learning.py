@@ -38,7 +38,13 @@ class Outcome:
     words: int = 0
     forgotten: int = 0  # files
     unsettled_tokens: int = 0
+    skipped: list[tuple[str, str]] = field(default_factory=list)  # each name, and why
     notes: list[str] = field(default_factory=list)
+
+    def some_skipped(self, most: int) -> list[str]:
+        lines = [f"Skipped {name}: {reason}." for name, reason in self.skipped[:most]]
+        more = len(self.skipped) - len(lines)
+        return lines + [f"Skipped {more:,} more."] * bool(more)
 
     def __str__(self) -> str:
         learned = f"Learned {counted(self.words, 'word')} from {counted(self.files, 'file')}."
@@ -64,9 +70,10 @@ def learn_paths(
             if (size := size + tokens.count(" ")) > MAX_TOKENS:
                 raise TooMuchText
     outcome = _learn(texts, models, gathered, in_haste=False)
+    outcome.skipped = gathered.skipped
     if not (texts or outcome.forgotten):
-        raise ForewriteError(" ".join(["Found no prose to learn from.", *gathered.notes()[:3]]))
-    outcome.notes += gathered.notes()
+        raise ForewriteError(" ".join(["Found no prose to learn from.", *outcome.some_skipped(3)]))
+    outcome.notes += gathered.remarks
     return outcome
 
 

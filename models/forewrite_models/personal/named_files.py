@@ -1,7 +1,6 @@
 """Finds and reads the files that the writer names for learning, and says what it skipped."""
 
 import os
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +12,6 @@ from forewrite_models.errors import ForewriteError
 from forewrite_models.reading import ReadOptions, Unreadable, is_readable, why_unread
 
 MAX_ENTRIES = 200_000
-_NAMED_FOR_A_REASON = 5
 _NAMED_OUTRIGHT = ("", ".json")  # read if named, though not in a folder
 
 
@@ -24,7 +22,7 @@ class Gathered:
     renewed: list[Path] = field(default_factory=list)
     unjudged: list[Path] = field(default_factory=list)  # could not be read this time
     private: list[Path] = field(default_factory=list)
-    skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    skipped: list[tuple[str, str]] = field(default_factory=list)  # each name, and why
     remarks: list[str] = field(default_factory=list)
 
     def read(
@@ -43,19 +41,10 @@ class Gathered:
             else:
                 secrets += left_out
                 yield file, tokens
-            for skipped in faults:
-                self.skipped[skipped.reason].append(skipped.label)
+            self.skipped += [(each.label, each.reason) for each in faults]
         progress(len(files), len(files) + 1)
         if secrets:
             self.remarks.append(f"Left out {counted(secrets, 'passage')} that may give a secret.")
-
-    def notes(self) -> list[str]:
-        lines = []
-        for reason, paths in self.skipped.items():
-            lines += [f"Skipped {path}: {reason}." for path in paths[:_NAMED_FOR_A_REASON]]
-            if more := len(paths[_NAMED_FOR_A_REASON:]):
-                lines[-1] += f" So were {more:,} more." if more > 1 else " So was one more."
-        return lines + self.remarks
 
 
 def counted(number: int, noun: str) -> str:
@@ -73,7 +62,7 @@ def gather(paths: Sequence[Path], roots: Sequence[Path], exclude: Sequence[str])
             raise ForewriteError(f"{path} holds the whole home folder; name a folder of writing")
         # A link that is named outright is meant, so it is judged by where it leads.
         if reason := privacy.why_private(real, is_folder) or _why_named_is_skipped(path, is_folder):
-            gathered.skipped[reason].append(str(path))
+            gathered.skipped.append((str(path), reason))
             gathered.renewed.append(real)
         elif is_folder:
             _gather_folder(real, exclude, privacy if exclude else None, gathered)
@@ -105,7 +94,7 @@ def _gather_folder(
         for path in paths:
             is_unjudged = reason in (UNWANTED, UNREADABLE)
             (gathered.unjudged if is_unjudged else gathered.private).append(Path(path))
-            gathered.skipped[(reason == UNWANTED and why_unread(path)) or reason].append(path)
+            gathered.skipped.append((path, (reason == UNWANTED and why_unread(path)) or reason))
     if walk.is_complete:
         gathered.renewed.append(root)
     else:

@@ -12,13 +12,13 @@ from forewrite_models.text.conventions import CONVENTIONS
 STATUS_NOTIFICATION = "forewrite/status"
 
 
-# The last clause of a message, if it names a command or an option.
-_COMMAND_ADVICE = re.compile(r";[^;]*?(?:`forewrite | --[a-z])[^;]*?(\.?)$")
+# A sentence's last clause, if it names a command or an option.
+_COMMAND_ADVICE = re.compile(r";[^;.]*(?:`forewrite | --[a-z])[^.]*")
 
 
 def without_command_line(message: str) -> str:
     """A message that the command line shows too, for a writer who may have none."""
-    return _COMMAND_ADVICE.sub(r"\1", message)
+    return _COMMAND_ADVICE.sub("", message)
 
 
 class Status:

@@ -16,7 +16,7 @@ Reply = tuple[Any, list[str]]
 # By file: its language, its lines, and which of them were typed while learning was paused.
 Saves = Mapping[Path, tuple[str, list[str], bytes]]
 
-_NOTES_SHOWN = 2
+_SKIPPED_SHOWN = 2
 
 
 class LearningRules(NamedTuple):
@@ -52,8 +52,7 @@ def learn_folder(folder: Path, rules: LearningRules, report: Report) -> Reply:
     from forewrite_models.personal.learning import learn_paths
 
     outcome = learn_paths([folder], rules.models, report, rules.exclude, roots=rules.roots)
-    more = ["Other files were skipped too."] * (len(outcome.notes) > _NOTES_SHOWN)
-    return None, [str(outcome), *outcome.notes[:_NOTES_SHOWN], *more]
+    return None, [str(outcome), *outcome.notes, *outcome.some_skipped(_SKIPPED_SHOWN)]
 
 
 def unlearn(path: Path, _: Report) -> Reply:

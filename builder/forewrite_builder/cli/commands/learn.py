@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from forewrite_builder.cli import options
+
 EXAMPLES = """\b
 Examples:
   forewrite learn ~/notes essay.md
@@ -23,7 +25,7 @@ def _check_encoding(_context: click.Context, _option: click.Parameter, name: str
 
 
 @click.command("learn", epilog=EXAMPLES)
-@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@options.files_argument("paths", "PATH...", required=True)
 @click.option(
     "--model",
     "models",
@@ -52,6 +54,7 @@ def command(
     from rich.console import Console
     from rich.progress import Progress
 
+    from forewrite_builder.cli.summary import skipped_summary
     from forewrite_models.ngrams.reader import locate
     from forewrite_models.personal.learning import forget_paths, learn_paths
     from forewrite_models.reading import ReadOptions
@@ -69,6 +72,6 @@ def command(
             exclude,
             ReadOptions(encoding, column),
         )
-    for note in outcome.notes:
+    for note in (*skipped_summary(outcome.skipped), *outcome.notes):
         click.echo(note, err=True)
     click.echo(str(outcome))
