@@ -136,7 +136,7 @@ class Buffers:
     def _open_as(self, uri: str, language: str, text: str) -> Buffer:
         self.close(uri)
         self._check_size(uri, len(text))
-        document = Document(text, syntax_for_language(language))
+        document = Document(text, syntax_for_language(language, _name_in(uri)))
         terms, fresh = Terms(None, bytearray(len(document.lines))), bytearray(len(document.lines))
         if self.paused_lines:
             terms.held_back[:] = [line.strip() in self.paused_lines for line in document.lines]
@@ -177,8 +177,7 @@ class Buffers:
             reason = self._privacy.why_private(file)
             buffer.terms.circle = self._privacy.other_repository(file)
         else:
-            name = unquote(buffer.uri.partition("?")[0].partition(":")[2])
-            reason = why_skipped_by_name(PurePosixPath(name))
+            reason = why_skipped_by_name(PurePosixPath(_name_in(buffer.uri)))
         buffer.shared = not (reason or self._is_paused)
 
     def _check_size(self, uri: str, characters: int) -> None:
@@ -188,3 +187,7 @@ class Buffers:
                 f"No suggestions in {path_of(uri) or uri}: it has over {MAX_CHARACTERS:,} "
                 "characters. Shorten it and open it again."
             )
+
+
+def _name_in(uri: str) -> str:
+    return unquote(uri.partition("?")[0].partition(":")[2])

@@ -41,9 +41,13 @@ class PlainText:
         return line, state
 
 
-def syntax_for_language(language_id: str) -> Syntax:
-    """The scanner for an editor's language id."""
-    return _load(file_types.for_language(language_id) or "text")
+def syntax_for_language(language_id: str, path: str = "") -> Syntax:
+    """The scanner for an editor's language id, or for the file's name if the id says nothing.
+
+    An editor calls every file plain text that it has no language for.
+    """
+    file_type = file_types.for_language(language_id) or "text"
+    return syntax_for_path(path) if file_type == "text" else _load(file_type)
 
 
 def syntax_for_path(path: str) -> Syntax:

@@ -3,13 +3,16 @@
 # File type: (language ids of VS Code and Neovim, suffixes and whole names), all in lower case.
 _TYPES = {
     "text": ("plaintext text", ".txt .text readme"),
-    "markdown": ("markdown quarto rmd pandoc", ".md .markdown .mdown .mkd .mkdn .mdwn .qmd .rmd"),
+    "markdown": (
+        "markdown quarto rmd pandoc myst skill prompt instructions chatagent",
+        ".md .markdown .mdown .mkd .mkdn .mdwn .qmd .rmd",
+    ),
     "mdx": ("mdx markdown.mdx", ".mdx"),
     "restructuredtext": ("restructuredtext rst", ".rst .rest"),
-    "latex": ("latex tex plaintex context", ".tex .ltx .latex"),
+    "latex": ("latex tex plaintex context rsweave sweave rnoweb", ".tex .ltx .latex .rnw"),
     "commit": (
-        "gitcommit git-commit scminput jjdescription",
-        "commit_editmsg merge_msg squash_msg tag_editmsg",
+        "gitcommit git-commit scminput jjdescription jj-commit",
+        "commit_editmsg merge_msg squash_msg tag_editmsg .jjdescription",
     ),
     "mail": ("mail email", ".eml .mbox"),
     "html": ("html xhtml htmldjango", ".html .htm .xhtml"),
@@ -70,10 +73,10 @@ _TYPES = {
     "xml": ("xml xsl svg", ".xml .xsl .xsd .svg .plist"),
     "data": (
         "csv tsv log diff bibtex bib pem git-rebase gitrebase",
-        ".csv .tsv .log .diff .patch .bib .lock .pem .key",
+        ".csv .tsv .tab .psv .log .diff .patch .bib .lock .pem .key",
     ),
 }
-# Every other type is a language in `languages`.
+# Every other type is a language in `code.comment_styles`.
 SCANNERS = {
     "markdown": ("markup.markdown", "Markdown"),
     "mdx": ("markup.markdown", "Mdx"),
@@ -101,7 +104,7 @@ def for_path(path: str) -> str | None:
     name = path.replace("\\", "/").rpartition("/")[2].lower()
     if name.startswith(".env."):
         name = ".env"
-    elif name.startswith("requirements") and name.endswith(".txt"):
+    elif name.startswith(("requirements-", "requirements_")) and name.endswith(".txt"):
         name = "requirements.txt"
     name = name.replace(".rst.txt", ".rst")  # as Sphinx publishes its sources
     _, dot, suffix = name.rpartition(".")

@@ -77,7 +77,7 @@ def learn_saved(saves: Saves, rules: LearningRules, report: Report) -> Reply:
         # It may have come to be ignored since it was opened.
         if not privacy.why_private(file):
             text = "\n".join(hide_lines(lines, held_back))
-            texts[file.resolve()], _ = text_tokens(text, syntax_for_language(language))
+            texts[file.resolve()], _ = text_tokens(text, syntax_for_language(language, file.name))
     report()
     try:
         outcome = learning.learn_saved(texts, rules.models)

@@ -30,6 +30,9 @@ def test_a_file_gives_its_paragraphs_however_it_was_saved(saved):
         ("index.rst.txt", "restructuredtext", True),
         (".git/COMMIT_EDITMSG", "scminput", True),
         ("MERGE_MSG", "git-commit", True),
+        ("editor-a.jjdescription", "jj-commit", True),
+        ("report.Rnw", "rsweave", True),
+        ("SKILL.md", "skill", True),
         ("draft.eml", "mail", True),
         ("README", "plaintext", True),
         ("notes.txt", "text", True),
@@ -45,6 +48,25 @@ def test_a_file_gives_its_paragraphs_however_it_was_saved(saved):
 def test_names_and_language_ids_agree(path, language, is_prose):
     assert syntax_for_path(path) is syntax_for_language(language)
     assert is_prose_path(path) == is_prose
+
+
+@pytest.mark.parametrize(
+    ("language", "path", "read_as"),
+    [
+        ("plaintext", "survey.tsv", "tsv"),
+        ("text", "pyproject.toml", "toml"),
+        ("unheard-of", "post.mdx", "mdx"),
+        ("plaintext", "requirements for the house.txt", "text"),
+        ("plaintext", "Untitled-1", "text"),
+        ("markdown", "survey.tsv", "markdown"),
+    ],
+)
+def test_a_name_decides_where_the_language_says_nothing(language, path, read_as):
+    assert syntax_for_language(language, path) is syntax_for_language(read_as)
+
+
+def test_a_table_of_data_has_no_prose():
+    assert list(prose_text("id\tmonth\n5\tJan # a note", syntax_for_path("survey.tsv"))) == []
 
 
 def test_an_unknown_language_is_plain_text():
