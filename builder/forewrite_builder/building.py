@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from forewrite_builder.clean.held_out import held_out_path, write_held_out
-from forewrite_builder.operations.loading import load_counts
-from forewrite_builder.operations.merging import merge_counts
-from forewrite_builder.operations.prune_to_size import prune_to_size
-from forewrite_builder.operations.pruning import prune_counts
+from forewrite_builder.operations.loading import load_pieces
+from forewrite_builder.operations.merging import merge
+from forewrite_builder.operations.pieces import write_pieces
+from forewrite_builder.operations.prune_to_size import shrink
+from forewrite_builder.operations.pruning import prune
 from forewrite_builder.outputs import HELD_OUT_LINES, MODEL, check_target
 from forewrite_builder.pipeline import CleanedSource, Pipeline, open_pipeline
 from forewrite_builder.read.inputs import files_on_disk
 from forewrite_builder.settings import Counting, Recipe, Resources
 from forewrite_builder.tasks.progress import Progress
 from forewrite_models.atomic_file import draft_of, remove_drafts
-from forewrite_models.ngrams.counting import Counts
 from forewrite_models.ngrams.reader import Model
-from forewrite_models.ngrams.writer import new_database, write_model
+from forewrite_models.ngrams.writer import new_database
 
 # Below this many words, most of what a corpus has to teach occurs only once.
 SMALL_CORPUS = 100_000
@@ -101,32 +101,28 @@ def _weigh_and_prune(
     target: Path,
     build: Mapping[str, object],
 ) -> list[int]:
-    """Counts the sources of each weight together, then works on whole models in memory."""
+    """Counts the sources of each weight together, then merges and prunes those models."""
     weights = sorted({text.source.weight for text in texts})
     paths = [pipeline.work.path / f"weight-{weight}.db" for weight in weights]
     is_mixed = len(weights) > 1
     # The cap on words must wait for the counts of all sources.
     each = replace(counting, max_words=None) if is_mixed else counting
-    ngrams = 0
-    for weight, path in zip(weights, paths, strict=True):
-        group = [text for text in texts if text.source.weight == weight]
-        ngrams += sum(_count(pipeline, group, each, path, {}))
-    pipeline.workers.rest()
-    pipeline.budget.check_whole_model(ngrams)
-
-    counts = _load(paths[0]) if weights == [1] else merge_counts([*map(_load, paths)], weights)
+    with ExitStack() as stack:
+        models = []
+        for weight, path in zip(weights, paths, strict=True):
+            _count(
+                pipeline, [text for text in texts if text.source.weight == weight], each, path, {}
+            )
+            models.append(stack.enter_context(closing(Model(path))))
+        pieces = (
+            load_pieces(pipeline, models[0]) if weights == [1] else merge(pipeline, models, weights)
+        )
     if is_mixed and counting.max_words:
-        counts = prune_counts(counts, max_words=counting.max_words)
+        pieces = prune(pipeline, pieces, (1,), counting.max_words)
     if counting.max_size:
-        counts = prune_to_size(counts, counting.max_size, build)
-    write_model(counts, target, build)
-    with closing(Model(target)) as model:
-        return list(model.info["ngrams"])
-
-
-def _load(path: Path) -> Counts:
-    with closing(Model(path)) as model:
-        return load_counts(model)
+        pieces = shrink(pipeline, pieces, counting.max_size, build)
+    write_pieces(pipeline, pieces, target, build)
+    return pieces.ngrams
 
 
 def _minimum_counts(counting: Counting, texts: Sequence[CleanedSource]) -> tuple[int, ...]:

@@ -51,12 +51,7 @@ def count(
     else:
         repeated = np.flatnonzero(counted.repeats)
         extra = {"repeated": repeated, "repeats": counted.repeats[repeated]}
-    rows = {
-        f"{name}{length}": getattr(pages, name)
-        for length, pages in enumerate(packed)
-        for name in _COLUMNS
-    }
-    ngrams = [pages.ngrams for pages in packed]
+    ngrams, rows = packed_arrays(packed)
     save_arrays(output, ngrams, spectra=counted.spectra, **rows, **extra)
 
 
@@ -73,7 +68,7 @@ def append_shards(
     first_words, is_part = [*plan.first_words.tolist(), -1], plan.is_part
     parts: list[ArrayFile] = []
     for shard, file in enumerate(map(ArrayFile, shards)):
-        writer.add_shard(_rows(file))
+        writer.add_shard(packed_rows(file))
         spectra[1:] += file.read("spectra").reshape(-1, *spectra.shape[1:])
         if not is_part[shard]:
             repeats[file.read("repeated")] += file.read("repeats")
@@ -91,7 +86,17 @@ def append_shards(
     return unigrams, spectra
 
 
-def _rows(file: ArrayFile) -> list[Pages]:
+def packed_arrays(packed: Sequence[Pages]) -> tuple[list[int], dict[str, Ints]]:
+    """The facts and the arrays to save, for `packed_rows`."""
+    arrays = {
+        f"{name}{length}": getattr(pages, name)
+        for length, pages in enumerate(packed)
+        for name in _COLUMNS
+    }
+    return [pages.ngrams for pages in packed], arrays
+
+
+def packed_rows(file: ArrayFile) -> list[Pages]:
     return [
         Pages(**{name: file.read(f"{name}{length}") for name in _COLUMNS}, ngrams=ngrams)
         for length, ngrams in enumerate(file.facts)

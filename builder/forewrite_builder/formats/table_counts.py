@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from forewrite_builder.operations.kneser_ney import pruned_uses
-from forewrite_builder.operations.pruning import prune_counts
+from forewrite_builder.operations.pruning import without_unused_words
 from forewrite_builder.operations.rows import distinct, row_keys, sum_by
 from forewrite_models.arrays import Ints
 from forewrite_models.errors import ForewriteError
@@ -55,13 +55,13 @@ def counts_from_tables(
         )
 
     spectra = np.array([spectrum(level) for level in levels])
-    pruned = pruned_uses([level.count for level in levels], prefixes)
     for index in range(1, order):
         if is_without_singletons[index]:
             # The uses that are not accounted for were singletons, which discounts depend on.
-            spectra[index, :, 1] += int(pruned[index].sum())
+            pruned = pruned_uses(levels[index - 1].count, levels[index].count, prefixes[index])
+            spectra[index, :, 1] += int(pruned.sum())
     # A word whose every row was left out has no uses.
-    return prune_counts(Counts(vocabulary, levels, spectra))
+    return without_unused_words(Counts(vocabulary, levels, spectra))
 
 
 def unusable_rows(

@@ -1,6 +1,7 @@
-"""Kneser-Ney's weights for all n-grams at once, and the adjusted counts that give wanted weights.
+"""Kneser-Ney's weights for a level of n-grams at once, and the counts that give wanted weights.
 
-`forewrite_models.smoothing.KneserNey` does the same sums for one context at a time.
+`ngrams.smoothing.KneserNey` does the same sums for one context at a time. A `prefix` gives each
+n-gram's context, and `pruned` each context's uses before words that the level does not hold.
 """
 
 from collections.abc import Iterator, Sequence
@@ -8,9 +9,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from forewrite_builder.operations.pieces import Contexts, Piece
 from forewrite_builder.operations.rows import sum_by
 from forewrite_models.arrays import Floats, Ints
-from forewrite_models.ngrams.counting import Counts, Level
+from forewrite_models.ngrams.counting import Level
 from forewrite_models.ngrams.schema import MAX_COUNT
 from forewrite_models.ngrams.smoothing import kneser_ney_discounts
 
@@ -24,32 +26,42 @@ class Estimate:
     weight: Floats  # by n-gram: what its own count adds to its probability
     lower: Floats  # by n-gram: its last word's probability after the shorter context
     probability: Floats  # by n-gram
-    backoff: Floats  # by context, which is a row of the level below
+    backoff: Floats  # by context
 
 
-def estimates(counts: Counts, prefixes: Sequence[Ints]) -> Iterator[Estimate]:
-    pruned = pruned_uses([level.count for level in counts.levels], prefixes)
-    below: Floats = np.array([1 / len(counts.vocabulary)])
-    for level, prefix, unseen, discount in zip(
-        counts.levels, prefixes, pruned, discounts(counts), strict=True
-    ):
-        weight = own_weights(level.adjusted, prefix, unseen, discount)
-        backoff = 1 - sum_by(prefix, weight, len(unseen))
-        lower = below[level.suffix]
-        below = weight + backoff[prefix] * lower
-        yield Estimate(weight, lower, below, backoff)
+def estimates(head: Piece, piece: Piece, contexts: Contexts) -> Iterator[Estimate]:
+    """For bigrams and up."""
+    of_words, *of_longer = discounts(head.facts)
+    below = word_estimate(head.level(0), of_words)
+    for index, discount in enumerate(of_longer, start=1):
+        below = _estimate(piece.level(index), *contexts.of(index), discount, below.probability)
+        yield below
 
 
-def discounts(counts: Counts) -> list[Floats]:
-    return [kneser_ney_discounts(adjusted.tolist()) for _, adjusted in counts.spectra]
+def word_estimate(words: Level, discount: Floats) -> Estimate:
+    return _estimate(words, *no_context(words), discount, np.array([1 / len(words)]))
 
 
-def pruned_uses(uses: Sequence[Ints | Floats], prefixes: Sequence[Ints]) -> list[Floats]:
-    """By level and context: its uses before a word that the level does not hold."""
-    pruned: list[Floats] = [np.zeros(1)]
-    for below, count, prefix in zip(uses, uses[1:], prefixes[1:], strict=False):
-        pruned.append(np.maximum(below - sum_by(prefix, count, len(below)), 0))
-    return pruned
+def _estimate(
+    level: Level, prefix: Ints, uses: Floats, discount: Floats, below: Floats
+) -> Estimate:
+    weight = own_weights(level.adjusted, prefix, pruned_uses(uses, level.count, prefix), discount)
+    backoff = 1 - sum_by(prefix, weight, len(uses))
+    lower = below[level.suffix]
+    return Estimate(weight, lower, weight + backoff[prefix] * lower, backoff)
+
+
+def no_context(words: Level) -> tuple[Ints, Floats]:
+    """As `Contexts.of`, for single words."""
+    return np.zeros(len(words), np.int32), np.zeros(1)
+
+
+def discounts(spectra: Ints | Sequence[Sequence[Sequence[int]]]) -> list[Floats]:
+    return [kneser_ney_discounts(adjusted) for _, adjusted in np.asarray(spectra).tolist()]
+
+
+def pruned_uses(of_contexts: Ints | Floats, of_ngrams: Ints | Floats, prefix: Ints) -> Floats:
+    return np.maximum(of_contexts - sum_by(prefix, of_ngrams, len(of_contexts)), 0.0)
 
 
 def own_weights(
@@ -61,14 +73,10 @@ def own_weights(
     return kept / np.where(total > 0, total, 1)[prefix]
 
 
-def with_weights(counts: Counts, prefixes: Sequence[Ints], weights: Sequence[Floats]) -> Counts:
-    """The counts, with the adjusted counts from which smoothing gets closest to these weights."""
-    pruned = pruned_uses([level.count for level in counts.levels], prefixes)
-    parts = zip(counts.levels, prefixes, pruned, discounts(counts), weights, strict=True)
-    return replace(counts, levels=[_fitted(*part) for part in parts])
-
-
-def _fitted(level: Level, prefix: Ints, pruned: Floats, discount: Floats, weight: Floats) -> Level:
+def with_weights(
+    level: Level, prefix: Ints, pruned: Floats, discount: Floats, weight: Floats
+) -> Level:
+    """The level, with the adjusted counts from which smoothing gets closest to these weights."""
     # A context's backoff is (discounts + pruned uses) / total, which settles its total. The
     # discounts depend a little on the counts being sought, hence the rounds.
     backoff = 1 - sum_by(prefix, weight, len(pruned))

@@ -1,73 +1,112 @@
 """Drops rare words and n-grams, as a build with the same limits would."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
+from pathlib import Path
 
 import numpy as np
 
+from forewrite_builder.operations.pieces import Edges, Piece, Pieces, save_piece, total
 from forewrite_builder.operations.rows import sum_by
-from forewrite_models.arrays import Bools, Ints
+from forewrite_builder.pipeline import Pipeline
+from forewrite_models.arrays import Bools, Floats, Ints
 from forewrite_models.ngrams.counting import Counts, Level, select_rows, spectrum, unigram_level
+from forewrite_models.ngrams.schema import COMMON_COUNT
 from forewrite_models.ngrams.vocabulary import Vocabulary
 from forewrite_models.text.tokens import is_word
 
 
-def prune_counts(
-    counts: Counts,
-    min_counts: Sequence[int] = (1,),
-    max_words: int | None = None,
-    keep: Callable[[str], bool] | None = None,
-) -> Counts:
-    """The last of `min_counts` serves the higher orders too. `keep` is asked of folded tokens."""
-    words, uses = counts.vocabulary.words, counts.levels[0].count
-    kept = uses >= min_counts[0]
-    if keep:
-        kept &= [keep(word) for word in words]
+def prune(
+    pipeline: Pipeline, pieces: Pieces, min_counts: Sequence[int], max_words: int | None
+) -> Pieces:
+    """The last of `min_counts` serves the higher orders too."""
+    kept = _kept_words(pieces.head, min_counts[0], max_words)
+    stored, edges = pipeline.work.store("kept", kept.tobytes()), edges_of_kept(pieces.edges, kept)
+    tasks = (
+        pipeline.work.task(prune_piece, path, stored, tuple(min_counts), edges)
+        for path in pieces.files
+    )
+    files = list(pipeline.workers.run("Pruning", tasks))
+    head = _pruned_head(pieces.head, kept, total(files, "freed"), total(files, "spectra"))
+    return Pieces(head, edges, files)
+
+
+def prune_piece(
+    output: Path, path: Path, kept: Path, min_counts: Sequence[int], edges: Edges
+) -> None:
+    """Task: what is left of a piece, and how that changes the head."""
+    levels, freed, spectra = _pruned(Piece(path).levels(), np.fromfile(kept, bool), min_counts)
+    save_piece(output, levels, edges, freed=freed, spectra=spectra)
+
+
+def without_unused_words(counts: Counts) -> Counts:
+    kept = _kept_words(counts, 1, None)
+    levels, freed, spectra = _pruned(counts.levels[1:], kept, (1,))
+    head = _pruned_head(counts, kept, freed, spectra)
+    return replace(head, levels=head.levels + levels)
+
+
+def _kept_words(head: Counts, min_count: int, max_words: int | None) -> Bools:
+    vocabulary, uses = head.vocabulary, head.levels[0].count
+    kept = uses >= min_count
     if max_words is not None:
-        candidates = np.flatnonzero(kept & [is_word(word) for word in words])
+        candidates = np.flatnonzero(kept & [is_word(word) for word in vocabulary.words])
         kept[candidates[np.argsort(-uses[candidates], kind="stable")[max_words:]]] = False
-    counts = _without_words(counts, kept)
-    # An n-gram is never commoner than its prefix or suffix, so rising minimums keep both.
-    least = [max(min_counts[: index + 1]) for index in range(len(counts.levels))]
-    common = [level.count >= at for level, at in zip(counts.levels[1:], least[1:], strict=True)]
-    return replace(counts, levels=[counts.levels[0], *select_rows(counts.levels[1:], common)])
+    kept[[vocabulary.boundary, vocabulary.unknown]] = True
+    return kept
 
 
-def _without_words(counts: Counts, kept_words: Bools) -> Counts:
-    kept_words[[counts.vocabulary.boundary, counts.vocabulary.unknown]] = True
-    if kept_words.all():
-        return counts
-    kept = [kept_words]
-    levels = [counts.levels[0]]
-    for level in counts.levels[1:]:
+def _pruned(
+    levels: list[Level], kept_words: Bools, min_counts: Sequence[int]
+) -> tuple[list[Level], Ints, Ints]:
+    """Bigrams and up; what each word's adjusted count gains; and the change in the spectra."""
+    spectra = np.zeros((len(levels) + 1, 2, COMMON_COUNT + 1), np.int64)
+    kept, freed = [kept_words], []
+    for index, level in enumerate(levels, start=1):
         kept.append(kept_words[level.first] & kept[-1][level.suffix])
         # After an unknown word, each use of an n-gram counts as a new surrounding.
-        below = levels.pop()
-        freed = sum_by(level.suffix, (level.count - 1) * ~kept[-1], len(below)).astype(np.int64)
-        ceiling = np.maximum(below.count, below.adjusted)
-        levels += [replace(below, adjusted=np.minimum(below.adjusted + freed, ceiling)), level]
-    smaller = select_ngrams(replace(counts, levels=levels), kept)
-    change = [
-        spectrum(after) - spectrum(before)
-        for before, after in zip(counts.levels, smaller.levels, strict=True)
-    ]
-    return replace(smaller, spectra=(counts.spectra + np.array(change)).clip(min=0))
+        freed.append(sum_by(level.suffix, (level.count - 1) * ~kept[-1], len(kept[-2])))
+        spectra[index] -= spectrum(level)
+    freed.append(np.zeros(len(kept[-1])))
+    levels = select_ngrams([*map(_gaining, levels, freed[1:])], kept)
+    for index, level in enumerate(levels, start=1):
+        spectra[index] += spectrum(level)
+    # An n-gram is never commoner than its prefix or suffix, so rising minimums keep both.
+    common = [level.count >= max(min_counts[:n]) for n, level in enumerate(levels, start=2)]
+    return select_rows(levels, common), freed[0].astype(np.int64), spectra
 
 
-def select_ngrams(counts: Counts, kept: Sequence[Bools]) -> Counts:
-    """The marked rows, whose prefixes and suffixes must be marked. Other words become UNKNOWN."""
-    old = counts.vocabulary
-    marks = kept[0].tolist()
-    vocabulary = Vocabulary(
-        list(compress(old.words, marks)),
-        list(compress(old.forms, marks)),
-        list(compress(old.capitals, marks)),
-    )
+def _pruned_head(head: Counts, kept: Bools, freed: Ints, change: Ints) -> Counts:
+    words = head.levels[0]
+    smaller = select_words(replace(head, levels=[_gaining(words, freed)]), kept)
+    spectra = head.spectra + change.reshape(head.spectra.shape)
+    spectra[0] += spectrum(smaller.levels[0]) - spectrum(words)
+    return replace(smaller, spectra=spectra.clip(min=0))
+
+
+def _gaining(level: Level, freed: Ints | Floats) -> Level:
+    ceiling = np.maximum(level.count, level.adjusted)
+    return replace(level, adjusted=np.minimum(level.adjusted + freed.astype(np.int64), ceiling))
+
+
+def edges_of_kept(edges: Edges, kept_words: Bools) -> Edges:
+    return tuple(np.append(0, np.cumsum(kept_words))[list(edges)].tolist())
+
+
+def select_words(head: Counts, kept: Bools) -> Counts:
+    """The head with only the marked words. The others become UNKNOWN."""
+    old, words, marks = head.vocabulary, head.levels[0], kept.tolist()
+    lists = (old.words, old.forms, old.capitals)
+    vocabulary = Vocabulary(*(list(compress(each, marks)) for each in lists))  # type: ignore[arg-type]
+    count = words.count[kept]
+    repeats = count - words.adjusted[kept]
+    count[vocabulary.unknown] += words.count[~kept].sum()
+    return Counts(vocabulary, [unigram_level(count, repeats)], head.spectra)
+
+
+def select_ngrams(levels: Sequence[Level], kept: Sequence[Bools]) -> list[Level]:
+    """The marked bigrams and up, in new word ids. `kept` starts with the words, and is closed."""
     word_ids: Ints = np.cumsum(kept[0], dtype=np.int32) - 1
-    words, *longer = select_rows(counts.levels, kept)
-    count = words.count.copy()
-    count[vocabulary.unknown] += counts.levels[0].count[~kept[0]].sum()
-    levels: list[Level] = [unigram_level(count, words.count - words.adjusted)]
-    levels += [replace(level, first=word_ids[level.first]) for level in longer]
-    return Counts(vocabulary, levels, counts.spectra)
+    selected = [replace(each, first=word_ids[each.first]) for each in select_rows(levels, kept[1:])]
+    return [*(replace(each, suffix=word_ids[each.suffix]) for each in selected[:1]), *selected[1:]]

@@ -1,12 +1,10 @@
-"""Finds n-grams, and their prefixes, among the rows of a model's levels."""
+"""Finds n-grams among the rows of a model's levels."""
 
-from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
 from forewrite_models.arrays import Floats, Ints
-from forewrite_models.ngrams.counting import Level, run_starts, sort_pairs
+from forewrite_models.ngrams.counting import run_starts, sort_pairs
 
 
 def row_keys(suffix: Ints, first: Ints, words: int) -> Ints:
@@ -31,16 +29,6 @@ def find(ascending: Ints, keys: Ints) -> Ints:
     if not np.array_equal(ascending[places], wanted):
         raise LookupError("an n-gram is missing")
     return places.astype(np.int32)[origins]
-
-
-def prefix_rows(levels: Sequence[Level]) -> list[Ints]:
-    """By level: each n-gram without its last word, as a row of the level below (0 for words)."""
-    words = len(levels[0])
-    prefixes: list[Ints] = [np.zeros(words, np.int32), *(level.first for level in levels[1:2])]
-    for below, level in pairwise(levels[1:]):
-        wanted = row_keys(prefixes[-1][level.suffix], level.first, words)
-        prefixes.append(find(row_keys(below.suffix, below.first, words), wanted))
-    return prefixes
 
 
 def sum_by(rows: Ints, values: Ints | Floats, size: int) -> Floats:

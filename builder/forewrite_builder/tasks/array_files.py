@@ -4,6 +4,7 @@ A memory map would count against the memory cap, and `.npz` can only be read who
 """
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +17,22 @@ from forewrite_builder.tasks.arrow_strings import Strings
 
 def save_arrays(path: Path, facts: object = None, /, **arrays: NDArray[Any]) -> None:
     """`facts` is anything that JSON can hold."""
+    with path.open("wb") as file:
+        file.writelines(_parts(facts, arrays))
+
+
+def array_bytes(facts: object = None, /, **arrays: NDArray[Any]) -> bytes:
+    """What `save_arrays` would write."""
+    return b"".join(_parts(facts, arrays))
+
+
+def _parts(facts: object, arrays: dict[str, NDArray[Any]]) -> Iterator[bytes | memoryview]:
     layout, offset = {}, 0
     for name, array in arrays.items():
         layout[name] = (array.dtype.str, offset, array.size)
         offset += array.nbytes
-    with path.open("wb") as file:
-        file.write(json.dumps([layout, facts]).encode() + b"\n")
-        for array in arrays.values():
-            file.write(np.ascontiguousarray(array).data)
+    yield json.dumps([layout, facts]).encode() + b"\n"
+    yield from (np.ascontiguousarray(array).data for array in arrays.values())
 
 
 def string_arrays(name: str, strings: Strings) -> dict[str, NDArray[Any]]:

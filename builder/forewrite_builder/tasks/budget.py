@@ -21,10 +21,11 @@ _BYTES_A_SPREAD_POSITION = 55
 _BYTES_A_POSITION = {True: 130, False: 330}  # by whether what occurs once is dropped
 _BYTES_A_FORM = 600
 _BYTES_A_WORD = 130
-_BYTES_AN_NGRAM = 150  # at the peak of merging and pruning whole models
+_BYTES_AN_NGRAM = 150  # at the peak of reading, merging or pruning a piece of a model
 # Larger tasks are no faster, as they fall out of the processor's cache.
 _LARGEST_BLOCK = 8 * MB
 _LARGEST_SHARD = 1_000_000
+_LARGEST_PIECE = 1_000_000
 _MOST_FORMS = 250_000
 _MOST_JOBS_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
 
@@ -62,6 +63,11 @@ class Budget:
     def spread_size(self) -> int:
         return self.task_memory // _BYTES_A_SPREAD_POSITION
 
+    @property
+    def piece_size(self) -> int:
+        """Half of what fits, since a piece's shares and buckets are only about its size."""
+        return min(_LARGEST_PIECE, self.task_memory // _BYTES_AN_NGRAM // 2)
+
     def max_positions(self, min_counts: tuple[int, ...]) -> int:
         return self.task_memory // _BYTES_A_POSITION[min(min_counts[1:]) > 1]
 
@@ -80,9 +86,11 @@ class Budget:
     def check_vocabulary(self, words: int) -> None:
         self._require(4 * words * _BYTES_A_WORD, f"a vocabulary of {words:,} words")
 
-    def check_whole_model(self, ngrams: int) -> None:
-        needed = 2 * _MAIN_PROCESS + ngrams * _BYTES_AN_NGRAM
-        self._require(needed, f"weighting or pruning {ngrams:,} n-grams")
+    def has_room_in_each_job(self, ngrams: int) -> bool:
+        """For a piece that cannot be cut. If not, one job must have room for it."""
+        needed = ngrams * _BYTES_AN_NGRAM
+        self._require((_MAIN_PROCESS + needed) * 4 // 3, f"a word with {ngrams:,} n-grams")
+        return needed <= self.task_memory
 
     def _require(self, needed: int, purpose: str) -> None:
         if needed > self.memory:

@@ -35,6 +35,7 @@ class Workers(ExitStack):
         super().__init__()
         self.reused = 0  # tasks that an earlier run finished
         self.budget = budget
+        self.is_cluster = bool(scheduler)
         self._progress = progress or (lambda stage, done, total: None)
         self._seen: set[Path] = set()
         self._executor: Executor | None = None
@@ -51,12 +52,11 @@ class Workers(ExitStack):
             self.callback(pool.shutdown, cancel_futures=True)
             self._executor = pool
 
-    def rest(self) -> None:
-        """Gives back the pool's memory. Later tasks start another."""
+    def stop(self) -> None:
+        """Gives back the pool's memory. Tasks run in this process until `start`."""
         if isinstance(self._executor, ProcessPoolExecutor):
             self._executor.shutdown()
             self._executor = None
-            self.start()
 
     def run(self, stage: str, tasks: Iterable[Task]) -> Iterator[Path]:
         """The tasks' outputs in order, each as soon as it exists."""

@@ -66,7 +66,7 @@ def test_a_context_too_common_for_memory(in_pieces, monkeypatch, min_counts):
     "cost,options,message",
     [
         ("_BYTES_A_WORD", [], "a vocabulary of"),
-        ("_BYTES_AN_NGRAM", ["--max-size", "1MB"], "weighting or pruning"),
+        ("_BYTES_AN_NGRAM", ["--max-size", "1MB"], "a word with"),
         ("_BYTES_A_BYTE_OF_TEXT", [], "too long for the memory"),
     ],
 )

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from forewrite_builder.formats.exporting import tsv_text
 from forewrite_builder.formats.table_counts import counts_from_tables
 from forewrite_builder.formats.table_layout import NamedColumns
 from forewrite_builder.formats.table_reading import TableReader
 from forewrite_models.errors import ForewriteError
 from forewrite_models.reading.input_file import InputFile
+from tests.builder.operations.test_operations import ngrams
 
 EXPECTED = {"red": 1203, "kite": 1200, "fox": 3, "red kite": 1200, "red fox": 3}
 
@@ -19,9 +19,8 @@ EXPECTED = {"red": 1203, "kite": 1200, "fox": 3, "red kite": 1200, "red fox": 3}
 def imported(table, *columns):
     reader = TableReader(1, NamedColumns(*columns))
     reader.read(InputFile("table", "table", io.BytesIO(table.encode(errors="replace"))), "utf-8")
-    lines = b"".join(tsv_text(counts_from_tables(reader.written(), reader.tables())))
-    rows = (line.split("\t") for line in lines.decode().splitlines())
-    return {ngram: int(count) for ngram, count in rows}
+    found = ngrams(counts_from_tables(reader.written(), reader.tables()))
+    return {ngram: count for ngram, count in found.items() if count}
 
 
 @pytest.mark.parametrize(

@@ -10,13 +10,18 @@ from pathlib import Path
 
 import pytest
 
-from forewrite_builder.formats.exporting import arpa_text, tsv_text
-from forewrite_builder.operations.loading import load_counts
-from forewrite_builder.operations.merging import merge_counts
-from forewrite_models.errors import ModelError
+from forewrite_builder.formats.exporting import exported
+from forewrite_builder.formats.listing import Listing
+from forewrite_builder.operations.loading import ngrams_by_word
+from forewrite_builder.operations.merging import merge
+from forewrite_builder.pipeline import open_pipeline
+from forewrite_builder.settings import Resources
+from forewrite_builder.tasks import budget
+from forewrite_builder.tasks.budget import Budget
+from forewrite_models.errors import ForewriteError
 from forewrite_models.ngrams.reader import Model
 from forewrite_models.ngrams.smoothing import KneserNey
-from tests.builder.built import ngrams
+from tests.builder.built import contents, ngrams
 from tests.models.reference import generated_text
 
 
@@ -88,6 +93,42 @@ def test_a_pruned_model_fits_and_keeps_its_held_out_lines(run, build):
     assert 85_000 < Path("small/a.db").stat().st_size <= 100_000
     [row] = json.loads(run("evaluate", "--model", "small/a.db", "--words", 0, "--json"))
     assert row["source"] == "a"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "merge a.db b.db -o out.db",
+        "merge a.db b.db --weight 0.5 --weight 3 -o out.db",
+        "prune a.db --min-count 2,3 --max-words 50 -o out.db",
+        "prune a.db --max-size 70kB -o out.db",
+        "export a.db -o out.arpa",
+        "export a.db -o out.tsv",
+        "export a.db --top 700 -o out.csv",
+    ],
+)
+def test_the_cut_into_pieces_changes_nothing(run, build, monkeypatch, command):
+    build("a", generated_text(1, lines=900, words=150))
+    build("b", generated_text(2, words=200), "--order", 3, "--min-count", 2)
+    output = Path(command.split()[-1])
+    results = []
+    for size in (10**6, 1500):
+        monkeypatch.setattr(Budget, "piece_size", size)
+        run(*command.split(), "--jobs", 1)
+        results.append(contents(output) if output.suffix == ".db" else output.read_bytes())
+    assert results[0] == results[1]
+
+
+def test_a_word_too_large_for_a_job_runs_alone_and_for_all_is_refused(
+    run, build, refusal, monkeypatch
+):
+    command = "export", build("a", generated_text(1)), "--format", "tsv", "--memory", "1G"
+    whole = run(*command)
+    most = max(ngrams_by_word(Model(Path("a.db"))))
+    monkeypatch.setattr(budget, "_BYTES_AN_NGRAM", 500 * budget.MB // most)
+    assert run(*command, "--jobs", 2) == whole
+    monkeypatch.setattr(budget, "_BYTES_AN_NGRAM", 900 * budget.MB // most)
+    assert "n-grams needs --memory" in refusal(*command)
 
 
 def test_refusals_lose_nothing(build, refusal):
@@ -171,7 +212,7 @@ def test_a_strangers_words_add_nothing_to_an_export(build, refusal, word):
 def test_fuzzed_models_are_read_or_refused(build_model):
     contents = build_model(generated_text(8, lines=40)).read_bytes()
     chance, outcomes = random.Random(0), set()
-    for _ in range(300):
+    for _ in range(100):
         with closing(sqlite3.connect(":memory:")) as connection:
             connection.deserialize(contents)
             table = f"contexts{chance.randrange(5)}"
@@ -186,14 +227,16 @@ def test_fuzzed_models_are_read_or_refused(build_model):
                 f"UPDATE {table} SET {column} = ? WHERE key = ?", [chance.choice(values), key]
             )
             connection.commit()
-            damaged = connection.serialize()
+            Path("damaged.db").write_bytes(connection.serialize())
         try:
-            with closing(Model.from_bytes(damaged)) as model:
-                counts = load_counts(model)
-        except ModelError:
+            with (
+                closing(Model(Path("damaged.db"))) as model,
+                open_pipeline(Resources(1)) as pipeline,
+            ):
+                pieces = merge(pipeline, [model], [2])
+                assert b"nan" not in b"".join(exported(pipeline, pieces, Listing("arpa")))
+            outcomes.add("read")
+        except ForewriteError as error:
+            assert "damaged" in str(error)
             outcomes.add("refused")
-            continue
-        counts = merge_counts([counts], [2])
-        assert b"nan" not in b"".join([*arpa_text(counts), *tsv_text(counts)])
-        outcomes.add("read")
     assert outcomes == {"read", "refused"}

@@ -5,16 +5,30 @@ import numpy as np
 import pytest
 
 from forewrite_builder.formats.table_counts import Table, counts_from_tables
-from forewrite_builder.operations.loading import load_counts
+from forewrite_builder.operations.loading import load_counts, load_pieces
 from forewrite_builder.operations.merging import merge_counts
 from forewrite_builder.operations.prune_to_size import prune_to_size
-from forewrite_builder.operations.pruning import prune_counts
+from forewrite_builder.operations.pruning import prune
+from forewrite_builder.operations.whole_counts import on_counts
+from forewrite_builder.tasks.budget import Budget
 from forewrite_models.errors import ForewriteError
 from forewrite_models.ngrams.counting import count_paragraphs
 from forewrite_models.ngrams.reader import Model
 from forewrite_models.ngrams.smoothing import SMOOTHINGS, KneserNey
 from forewrite_models.ngrams.writer import model_bytes
 from tests.models.reference import generated_text
+
+
+@pytest.fixture(autouse=True)
+def small_pieces(monkeypatch):
+    monkeypatch.setattr(Budget, "piece_size", 8000)
+
+
+def prune_counts(counts, min_counts=(1,), max_words=None):
+    def operation(pipeline, models):
+        return prune(pipeline, load_pieces(pipeline, models[0]), min_counts, max_words)
+
+    return on_counts(operation, [counts])
 
 
 def counted(text, min_counts=(1,) * 5, **options):
@@ -157,7 +171,7 @@ def test_pruning_to_a_size_keeps_a_telling_phrase_over_commoner_chance_ones():
 
 def test_a_model_that_fits_is_left_alone_and_an_impossible_size_is_refused():
     counts = counted("red kite")
-    assert prune_to_size(counts, 10**6, {}) is counts
+    assert_same(prune_to_size(counts, 10**6, {}), counts)
     with pytest.raises(ForewriteError, match="no model fits in 1,000 bytes"):
         prune_to_size(counts, 1000, {})
 

@@ -133,7 +133,7 @@ def test_a_killed_worker_is_reported():
     assert "old" in ngrams("out/model.db")
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_model():
+def test_a_cluster_that_loses_a_worker_gives_the_same_model(run):
     import distributed
 
     local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
@@ -151,5 +151,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_model():
         wait_until(lambda: any(client.processing().values()))
         os.kill(victim, signal.SIGKILL)
         errors = process.communicate()[1]
+        weighted = "merge", "expected.db", "--weight", 3, "-o"
+        run(*weighted, "here.db")
+        run(*weighted, "there.db", "--scheduler", cluster.scheduler_address)
+    assert contents("there.db") == contents("here.db")
     assert process.returncode == 0, errors
     assert_finished_cleanly()

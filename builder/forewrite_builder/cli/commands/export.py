@@ -1,8 +1,11 @@
 """`forewrite export`: a model as ARPA or as a table of counts."""
 
 from pathlib import Path
+from typing import Any
 
 import click
+
+from forewrite_builder.cli.options import resource_options
 
 EXAMPLES = """\b
 Examples:
@@ -32,13 +35,19 @@ Examples:
 @click.option(
     "--top", type=click.IntRange(min=1), metavar="N", help="CSV: the N commonest of each order."
 )
-def command(model: str, output: Path, kind: str | None, words_only: bool, top: int | None) -> None:
+@resource_options
+def command(
+    model: str, output: Path, kind: Any, words_only: bool, top: int | None, **given: Any
+) -> None:
     """Write a model as text, for KenLM and other tools. "english" names the shipped model."""
     import gzip
 
-    from forewrite_builder.cli.derived_models import load, sizes
-    from forewrite_builder.formats.exporting import arpa_text, csv_text, tsv_text
+    from forewrite_builder.cli.derived_models import working_on
+    from forewrite_builder.formats.exporting import exported
+    from forewrite_builder.formats.listing import Listing
+    from forewrite_builder.operations.loading import load_pieces
     from forewrite_builder.outputs import EXPORT, check_target, whole_file
+    from forewrite_builder.wording import by_order
     from forewrite_models.ngrams.reader import locate
 
     kind = kind or output.name.lower().removesuffix(".gz").rpartition(".")[2]
@@ -49,14 +58,12 @@ def command(model: str, output: Path, kind: str | None, words_only: bool, top: i
     if (words_only or top) and kind != "csv":
         raise click.UsageError("--words-only and --top are for CSV")
     check_target(output, EXPORT, [locate(model)])
-    loaded = load(model)
-    if kind == "csv":
-        pieces = csv_text(loaded.counts, top, words_only)
-    else:
-        pieces = (arpa_text if kind == "arpa" else tsv_text)(loaded.counts)
-    if output.suffix.lower() == ".gz":
-        pieces = (gzip.compress(piece, compresslevel=4, mtime=0) for piece in pieces)
-    with whole_file(output) as file:
-        file.writelines(pieces)
-    if output != Path("-"):
-        click.echo(f"Wrote {output}, from {sizes(loaded.counts)} n-grams.", err=True)
+    is_printed = output == Path("-")
+    with working_on([model], given, shows_progress=not is_printed) as (pipeline, [opened]):
+        parts = exported(pipeline, load_pieces(pipeline, opened), Listing(kind, words_only, top))
+        if output.suffix.lower() == ".gz":
+            parts = (gzip.compress(part, compresslevel=4, mtime=0) for part in parts)
+        with whole_file(output) as file:
+            file.writelines(parts)
+    if not is_printed:
+        click.echo(f"Wrote {output}, from {by_order(opened.ngrams)}.", err=True)

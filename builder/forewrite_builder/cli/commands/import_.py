@@ -50,7 +50,7 @@ def command(
     ARPA files are refused: they hold probabilities, from which counts cannot be got back.
     """
     from forewrite_builder.clean.word_filter import load_filter, store_filter
-    from forewrite_builder.cli.derived_models import save
+    from forewrite_builder.cli.derived_models import check_words, wrote
     from forewrite_builder.formats.table_counts import counts_from_tables, unusable_rows
     from forewrite_builder.formats.table_layout import NamedColumns
     from forewrite_builder.formats.table_reading import TableReader
@@ -59,6 +59,7 @@ def command(
     from forewrite_builder.settings import Cleaning
     from forewrite_builder.tasks.work import work_folder
     from forewrite_builder.wording import amount
+    from forewrite_models.ngrams.writer import write_model
 
     cleaning = options.settings_from(Cleaning, given)
     check_target(output, MODEL, [*tables, *cleaning.word_lists])
@@ -76,11 +77,13 @@ def command(
     written, rows = reader.written(), reader.tables()
     step = f"imported from {', '.join(path.name for path in tables)}"
     step += f", with counts divided by {divide}" * (divide > 1)
-    saved = save(counts_from_tables(written, rows, keep), output, {"steps": [step]})
+    counts = counts_from_tables(written, rows, keep)
+    check_words(counts.vocabulary)
+    write_model(counts, output, {"steps": [step]})
     click.echo("\n".join([f"Read {amount(reader.rows, 'row')}.", *notes]))
     if left_out := reader.left_out + unusable_rows(written, rows, keep):
         click.echo(
             f"Left out {amount(left_out, 'row')}: too long, across a sentence's end, counted 0,"
             " or with profanity or something that is no word."
         )
-    click.echo(saved)
+    click.echo(wrote(output))
