@@ -121,6 +121,41 @@ def report_beside_kenlm(files, folder, runs):
     return model
 
 
+def report_evaluation(files, folder):
+    """Evaluation beside the build that it measures, and scoring beside KenLM's `query`."""
+    model, arpa, held_out = (folder / f"split.{end}" for end in ("db", "arpa", "held-out.zip"))
+    built = build(files, model, "--holdout", 0.1, "--seed", 1)
+    print(f"build with a tenth held out: {built}")
+    for options in (["--words", 2000], ["--words", 0]):
+        cost = measure([*FOREWRITE, "evaluate", "--model", model, *options])
+        ratio = cost.seconds / built.seconds
+        print(f"evaluate --words {options[1]}: {cost}, {ratio:.1f} times the build", flush=True)
+    tokens, binary = folder / "held-out.txt", folder / "split.bin"
+    write_tokens([held_out, "--all"], tokens)
+    ours = measure([*FOREWRITE, "score", tokens, "--model", model])
+    print(f"score, {len(tokens.read_bytes().split()):,} tokens: {ours}")
+    if shutil.which("query"):
+        measure([*FOREWRITE, "export", model, "-o", arpa])
+        measure(["build_binary", "trie", arpa, binary])
+        theirs = measure(["sh", "-c", 'exec query -v sentence "$0" < "$1"', binary, tokens])
+        print(f"KenLM's query: {theirs}, {ours.seconds / theirs.seconds:.1f} times as fast")
+
+
+def report_operations(model, folder, memory="1G"):
+    """Each operation on a finished model, under a cap."""
+    ngrams, smaller = sum(figures(model)[1]), model.stat().st_size // 4
+    operations = {
+        "merge": ["merge", model, model, "-o", folder / "derived.db"],
+        "merge --weight": ["merge", model, "--weight", 3, "-o", folder / "derived.db"],
+        "prune --min-count": ["prune", model, "--min-count", 3, "-o", folder / "derived.db"],
+        "prune --max-size": ["prune", model, "--max-size", smaller, "-o", folder / "derived.db"],
+        "export as ARPA": ["export", model, "-o", folder / "derived.arpa"],
+    }
+    for name, command in operations.items():
+        cost = measure([*FOREWRITE, *command, "--memory", memory, "--work-dir", folder / "work"])
+        print(f"{name}, {ngrams:,} n-grams, --memory {memory}: {cost}", flush=True)
+
+
 def report_at_scale(files, folder, words):
     """Builds a tenth of `words` generated words and then all of them, each under two caps."""
     text, model = folder / "generated.txt", folder / "generated.db"

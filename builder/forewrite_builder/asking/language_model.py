@@ -20,9 +20,11 @@ from forewrite_models.ngrams.smoothing import (
     SmoothingName,
 )
 from forewrite_models.personal.snapshot import read_personal
+from forewrite_models.prediction.languages.telling import likeliest_language
 from forewrite_models.prediction.predictor import Options, Predictor, Suggestion
 from forewrite_models.prose import PlainText, prose_text
-from forewrite_models.text.tokens import BOUNDARY, fold, tokenise
+from forewrite_models.shipped import ENGLISH, shipped_model
+from forewrite_models.text.tokens import BOUNDARY, elision_before, fold, is_term, tokenise
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -65,15 +67,27 @@ class LanguageModel:
         self._is_personal = personal
         self._is_shipped = not paths
 
-    def suggest(self, text: str, limit: int = 5) -> list[RankedWord]:
-        """What an editor's menu would hold at the end of the text, best first."""
+    def suggest(
+        self, text: str, limit: int = 5, among: Sequence[str] | None = None
+    ) -> list[RankedWord]:
+        """What an editor's menu would hold at the end of the text, best first.
+
+        With `among`, exactly those words instead, as candidates for the word after the text.
+        """
+        if limit < 1 or isinstance(among, str):
+            raise ForewriteError("limit must be 1 or more, and among a list of words")
         if limit != self._options.limit:
             self._options = replace(self._options, limit=limit)
             self._predictor.set_options(self._options)
-        document = Document(text, PlainText())
-        menu = self._predictor.suggest(document, len(document.lines) - 1, len(document.lines[-1]))
+        document = Document(text if among is None else _before_a_word(text), PlainText())
+        end = len(document.lines) - 1, len(document.lines[-1])
+        if among is None:
+            menu = self._predictor.suggest(document, *end)
+            text, items = text[: len(text) - len(menu.typed)], menu.items
+        else:
+            items = self._predictor.rank_among(document, *end, _candidates(among))
         self._predictor.close(document)
-        return self._with_model_probabilities(text[: len(text) - len(menu.typed)], menu.items)
+        return self._with_model_probabilities(text, items)
 
     def score(self, sentence: str) -> Score:
         """With its start and its end, as KenLM's `query` scores a line."""
@@ -82,7 +96,7 @@ class LanguageModel:
     def scores(self, sentences: Iterable[str]) -> Iterator[Score]:
         """The same for many, and far quicker."""
         for batch in _batches(sentences):
-            if len(self._models) == 1:
+            if len(self._models) == 1 and not self._is_shipped:
                 yield from _scores(self._smoothed[0], batch)
                 continue
             chosen = [self._best_for(tokenise(sentence)) for sentence in batch]
@@ -104,8 +118,8 @@ class LanguageModel:
         return commonest_ngrams(model, n, top, words_only)
 
     def close(self) -> None:
-        for model in self._models:
-            model.close()
+        for smoothed in self._smoothed:
+            smoothed.model.close()
 
     def __enter__(self) -> Self:
         return self
@@ -128,7 +142,7 @@ class LanguageModel:
         # The letter stands for the word to come, which may start a paragraph.
         *_, paragraph = prose_text(f"{before} x", PlainText())
         context = [BOUNDARY, *map(fold, tokenise(paragraph)[:-1])]
-        smoothed = self._best_for([*context, *(item.text for item in items)])
+        smoothed = self._best_for([*context[1:], *(item.text for item in items[:1])])
 
         def probability(text: str) -> float:
             tokens = [fold(token) for token in tokenise(text)]
@@ -141,6 +155,8 @@ class LanguageModel:
 
     def _best_for(self, tokens: Sequence[str]) -> Smoothing:
         """The model under which the tokens, each taken alone, are likeliest."""
+        if self._is_shipped:
+            return self._shipped(likeliest_language(tokens, ENGLISH) or ENGLISH)
         if len(self._smoothed) == 1:
             return self._smoothed[0]
 
@@ -150,6 +166,29 @@ class LanguageModel:
             return sum(math.log(_UNKNOWN if i is None else weights.item(i)) for i in known)
 
         return max(self._smoothed, key=likelihood)
+
+    def _shipped(self, language: str) -> Smoothing:
+        path = shipped_model(language)
+        if not path.exists():
+            return self._smoothed[0]
+        if path not in (smoothed.model.path for smoothed in self._smoothed):
+            self._smoothed.append(SMOOTHINGS[self._options.smoothing](Model(path)))
+        return next(smoothed for smoothed in self._smoothed if smoothed.model.path == path)
+
+
+def _before_a_word(text: str) -> str:
+    """Given words follow the text, whether or not it ends in a space."""
+    return text if elision_before(text, len(text)) else f"{text.rstrip(' ')} "
+
+
+def _candidates(among: Sequence[str]) -> list[str]:
+    words = list(dict.fromkeys(word.strip() for word in among))
+    if not words:
+        raise ForewriteError("there are no words to choose among")
+    for word in words:
+        if not is_term(word):
+            raise ForewriteError(f"{word[:60]!r} is not a word")
+    return words
 
 
 def _batches(lines: Iterable[str]) -> Iterator[list[str]]:

@@ -1,7 +1,8 @@
 """Gives the tokeniser's results for a whole block, while calling it as seldom as can be.
 
 Text is cut at white space, and each distinct piece is looked at once. Most pieces are a word
-between quotes and stops. Those are cut in three, and a plain word is its own token.
+between quotes and stops. Those are cut in three, and the commonest kinds of word, such as
+plain ones, compounds and numbers, get their tokens from array operations.
 """
 
 from functools import lru_cache
@@ -18,10 +19,18 @@ from forewrite_models.text.conventions import ABBREVIATIONS, ELISIONS
 _OPENING = "\"'“‘„«([*_`"
 _CLOSING = "\"'”’»)]*_`.,;:!? \n"
 # Letters and digits that read the same with those marks around them as without.
-_SEPARABLE = r"^[\pL\pN]+([-'’_][\pL\pN]+)*$"
+_SEPARABLE = r"^[\pL\pN]+([-'’_—/][\pL\pN]+)*$"
 _ABBREVIATION = rf"(^|[^A-Za-z])(\p{{Lu}}|{'|'.join(sorted(ABBREVIATIONS))})$"
 _ELISION = rf"(^|[^A-Za-z])(?i:{'|'.join(sorted(ELISIONS))})$"
-_PLAIN = r"^([A-Za-z][a-z]{0,20}('[dlmrstv][a-z]{0,8})?|[A-Z]{2,20})$"
+_WORD = "(?:[A-Za-z][a-z]{0,20}(?:'[dlmrstv][a-z]{0,8})?|[A-Z]{2,20})"
+_PLAIN = rf"^(?:{_WORD}|[A-Za-z][a-z]{{0,15}}[A-Z][a-z]{{1,15}}|[A-Z]{{2,9}}[a-z]{{1,15}})$"
+# Parts that are not plain, but whose tokens follow from their shape: that, and a rewriting.
+_SHAPES = [
+    (rf"^{_WORD}(?:[-—]{_WORD}){{1,5}}$", [("-", " - "), ("—", " -- ")]),
+    (r"^[A-Za-z][a-z]{0,20}’[dlmrstv][a-z]{0,8}$", [("’", "'")]),
+    (r"^(?:[0-9]{1,20}|\$?[0-9]{1,3}(?:[.,][0-9]{1,3})?%? )$", [("^.+$", "<num>")]),
+    (r"^(?:[A-Za-z]{1,20}(?:[_/][A-Za-z]{1,20}){1,8}|#[A-Za-z]{1,40} )$", [("^.+$", "<code>")]),
+]
 _MARKERS = {
     "".join(marked): marked
     for marker in (*tokens.PLACEHOLDERS, tokens.UNKNOWN)
@@ -43,17 +52,32 @@ def tokens_of_chunk(chunk: str) -> tuple[str, ...]:
 def tokens_of_pieces(pieces: Strings) -> pa.ListArray:
     """Each piece's tokens, dictionary-encoded. A line feed gives BOUNDARY."""
     parts = _in_three(pieces).dictionary_encode()
-    is_plain = _matches(parts.dictionary, _PLAIN)
-    plain, others = parts.dictionary.filter(is_plain), parts.dictionary.filter(~is_plain)
-    scanned = pa.array(
-        map(_tokens_of_part, others.to_pylist()), pa.list_(pa.string()), size=len(others)
-    )
-    found = pa.concat_arrays([plain, scanned.values]).dictionary_encode()
-    offsets = np.concatenate([np.arange(len(plain)), np.asarray(scanned.offsets) + len(plain)])
-    rows = np.where(is_plain, is_plain.cumsum(), len(plain) + (~is_plain).cumsum()) - 1
-    by_part = pa.ListArray.from_arrays(offsets, found.indices).take(rows.take(parts.indices))
-    values = pa.DictionaryArray.from_arrays(by_part.values, found.dictionary)
+    by_part, distinct = _tokens_of_parts(parts.dictionary)
+    by_part = by_part.take(parts.indices)
+    values = pa.DictionaryArray.from_arrays(by_part.values, distinct)
     return pa.ListArray.from_arrays(np.asarray(by_part.offsets)[::3], values)
+
+
+def _tokens_of_parts(parts: Strings) -> tuple[pa.ListArray, Strings]:
+    """Each part's tokens, as indexes into the distinct ones."""
+    is_plain = _matches(parts, _PLAIN)
+    plain, left = parts.filter(is_plain), np.flatnonzero(~is_plain)
+    lists = [pa.ListArray.from_arrays(np.arange(len(plain) + 1), plain)]
+    places = [np.flatnonzero(is_plain)]
+    for shape, rewriting in _SHAPES:
+        fits = _matches(parts.take(left), shape)
+        spaced = parts.take(left[fits])
+        for pattern, replacement in rewriting:
+            spaced = pc.replace_substring_regex(spaced, pattern, replacement)
+        lists.append(pc.split_pattern(spaced, " "))
+        places.append(left[fits])
+        left = left[~fits]
+    scanned = map(_tokens_of_part, parts.take(left).to_pylist())
+    joined = pa.concat_arrays([*lists, pa.array(scanned, lists[0].type, size=len(left))])
+    rows = np.empty(len(parts), np.int32)
+    rows[np.concatenate([*places, left])] = np.arange(len(parts))
+    found = joined.values.dictionary_encode()
+    return pa.ListArray.from_arrays(joined.offsets, found.indices).take(rows), found.dictionary
 
 
 def _in_three(pieces: Strings) -> Strings:

@@ -33,6 +33,7 @@ class Contender:
     models: tuple[Path, ...]
     smoothing: SmoothingName
     neural: Path | None = None  # the folder of a neural model that advises them
+    other_languages: bool = False  # the shipped models take over where theirs is written
 
 
 def type_passages(output: Path, contender: Contender, way: str, passages: Path) -> None:
@@ -40,7 +41,9 @@ def type_passages(output: Path, contender: Contender, way: str, passages: Path) 
     keys = Keystrokes()
     with ExitStack() as stack:
         models = [stack.enter_context(closing(Model(path))) for path in contender.models]
-        predictor = Predictor(models, Options(contender.smoothing))
+        predictor = Predictor(
+            models, Options(contender.smoothing), other_languages=contender.other_languages
+        )
         if contender.neural:
             from forewrite_models.neural.adviser import NeuralAdviser
 

@@ -1,6 +1,5 @@
 """Finds n-grams among the rows of a model's levels."""
 
-
 import numpy as np
 
 from forewrite_models.arrays import Floats, Ints

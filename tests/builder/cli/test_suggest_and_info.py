@@ -39,6 +39,17 @@ def test_json_has_probabilities(model):
     assert 1 > first["probability"] > second["probability"] > 0
 
 
+def test_among_ranks_exactly_the_given_words(run, refusal, model):
+    among = "--among", "zebra, Kettle,kite,sky", "--model", model
+    assert run("suggest", "red", *among) == run("suggest", "red ", *among, "-n1")
+    rows = json.loads(run("suggest", "red", *among, "--json"))
+    assert [row["text"] for row in rows] == ["kite", "Kettle", "sky", "zebra"]
+    assert sum(row["probability"] for row in rows) == pytest.approx(1, abs=1e-4)
+    answers = run("suggest", "-", *among, stdin="red\nblue\n").splitlines()
+    assert [line.split("\t")[0] for line in answers] == ["kite", "sky"]
+    assert "'12' is not a word" in refusal("suggest", "red", "--among", "kite,12")
+
+
 def test_info_counts_what_the_model_holds(model):
     assert "vocabulary: 5\n" in forewrite("info", model).stdout
     assert json.loads(forewrite("info", model, "--json").stdout)["ngrams"]["2-grams"] == 8

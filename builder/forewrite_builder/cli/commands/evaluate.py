@@ -40,7 +40,8 @@ def _word_limit(value: str | None, default: int) -> int | None:
     "names",
     metavar="PATH",
     multiple=True,
-    help="A model file, or `english` for the shipped one (the default). Repeat it to compare.",
+    help="A model file, or a shipped one: english, de, fr. Repeat it to compare."
+    "  [default: all shipped]",
 )
 @click.option(
     "--smoothing",
@@ -113,6 +114,7 @@ def command(
         neural_path = neural_path or default_folder()
         read_manifest(neural_path)
     limit = _word_limit(words, TYPED_WORDS_WITH_NEURAL if neural_path else TYPED_WORDS)
+    is_default = not names
     names = tuple(dict.fromkeys(names or [SHIPPED_NAME]))
     with ExitStack() as stack:
         models = [stack.enter_context(closing(Model(locate(name)))) for name in names]
@@ -133,6 +135,7 @@ def command(
         for group in groups
         for method in chosen or [DEFAULT_SMOOTHING]
     ]
+    contenders = [replace(each, other_languages=is_default) for each in contenders]
     if neural_path:
         contenders += [replace(c, name=f"{c.name}+neural", neural=neural_path) for c in contenders]
     resources = options.settings_from(Resources, given)

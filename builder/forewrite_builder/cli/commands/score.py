@@ -24,7 +24,13 @@ Examples:
 @borrow("encoding")
 @click.command("score", epilog=EXAMPLES)
 @files_argument("paths", "[FILE]...")
-@click.option("--model", metavar="PATH", default="english", show_default=True, help="A model file.")
+@click.option(
+    "--model",
+    metavar="PATH",
+    default="english",
+    show_default=True,
+    help="A model file, or a shipped one: de, fr.",
+)
 @click.option(
     "--smoothing", type=click.Choice(list(SMOOTHINGS)), default=DEFAULT_SMOOTHING, show_default=True
 )

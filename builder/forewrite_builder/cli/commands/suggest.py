@@ -17,6 +17,7 @@ Examples:
   forewrite suggest "as soon "          the next word
   forewrite suggest "we met in lond"    the word being typed
   forewrite suggest "guten " --model de.db -n 3 --json
+  forewrite suggest "a case of" --among beer,soda,pretzels
   forewrite suggest - < beginnings.txt
 """
 
@@ -28,7 +29,8 @@ Examples:
     "models",
     metavar="PATH",
     multiple=True,
-    help="A model file, or `english` for the shipped one (the default). Repeat it to mix several.",
+    help="A model file, or a shipped one: english, de, fr. Repeat it to mix."
+    "  [default: all shipped]",
 )
 @click.option(
     "-n",
@@ -39,12 +41,18 @@ Examples:
     show_default=True,
     help="How many suggestions to print.",
 )
+@click.option("--among", metavar="WORD,...", help="Rank exactly these, as the word after TEXT.")
 @click.option(
     "--smoothing", type=click.Choice(list(SMOOTHINGS)), default=DEFAULT_SMOOTHING, show_default=True
 )
 @click.option("--json", "as_json", is_flag=True, help="Print a list with probabilities.")
 def command(
-    text: str, models: tuple[str, ...], limit: int, smoothing: SmoothingName, as_json: bool
+    text: str,
+    models: tuple[str, ...],
+    limit: int,
+    among: str | None,
+    smoothing: SmoothingName,
+    as_json: bool,
 ) -> None:
     """Print suggestions for the end of TEXT, best first.
 
@@ -53,9 +61,10 @@ def command(
     """
     from forewrite_builder.asking.language_model import LanguageModel
 
+    words = None if among is None else [word for word in among.split(",") if word.strip()]
     with LanguageModel(models, smoothing, personal=True) as loaded:
         for question in _lines_of_input() if text == "-" else [text]:
-            found = loaded.suggest(question, limit)
+            found = loaded.suggest(question, limit, words)
             if as_json:
                 click.echo(json.dumps(list(map(_as_row, found)), ensure_ascii=False))
             elif text == "-":
