@@ -56,12 +56,12 @@ class TokenStream:
 
 
 @dataclass(frozen=True)
-class _Layer:
+class _Tier:
     """The contexts of one length that a stream meets, and the positions that meet them."""
 
     rows: ContextRows
     probability: Floats  # by entry
-    parent: Ints  # by entry: the same word after the shorter context, as an entry of that layer
+    parent: Ints  # by entry: the same word after the shorter context, as an entry of that tier
     backoff: Floats  # by context
     position: Ints
     context: Ints  # by position, as is the rest
@@ -73,61 +73,61 @@ class BulkScores:
 
     def __init__(self, smoothing: Smoothing, word_ids: Ints) -> None:
         self._smoothing, self._model, self._ids = smoothing, smoothing.model, word_ids
-        self._layers = list(self._read_layers())
+        self._tiers = list(self._read_tiers())
         scores = np.zeros(len(word_ids))
-        for layer in self._layers:
-            backed_off = scores[layer.position] * layer.backoff[layer.context]
-            own = layer.probability[layer.entry]
-            scores[layer.position] = np.where(layer.entry >= 0, own, backed_off)
+        for tier in self._tiers:
+            backed_off = scores[tier.position] * tier.backoff[tier.context]
+            own = tier.probability[tier.entry]
+            scores[tier.position] = np.where(tier.entry >= 0, own, backed_off)
         self.probability: Floats = scores[1:]
 
     def places(self) -> Ints:
         """How many words are likelier than each token, or as likely and earlier in the alphabet.
 
         Every word's score is that of the longest context that saw it, times the backoffs of the
-        longer ones. So each layer counts its better entries, less those that the next has too.
+        longer ones. So each tier counts its better entries, less those that the next has too.
         """
         first_word, _ = self._model.prefix_range("")
         better = np.zeros(len(self._ids), np.int64)
-        to_beat = np.append(1.0, self.probability)  # in the scale of the present layer
+        to_beat = np.append(1.0, self.probability)  # in the scale of the present tier
         is_placed = np.zeros(len(self._ids), bool)
         longer = None
-        for layer in reversed(self._layers):
-            rows, at = layer.rows, layer.position
-            keys = _ranking_keys(rows.context, layer.probability * (rows.word >= first_word))
+        for tier in reversed(self._tiers):
+            rows, at = tier.rows, tier.position
+            keys = _ranking_keys(rows.context, tier.probability * (rows.word >= first_word))
             order = np.argsort(keys, kind="stable")
             rank = np.empty_like(order)
             rank[order] = np.arange(len(order))
-            is_own = (layer.entry >= 0) & ~is_placed[at]
-            by_score = _search(keys[order], _ranking_keys(layer.context, to_beat[at]))
+            is_own = (tier.entry >= 0) & ~is_placed[at]
+            by_score = _search(keys[order], _ranking_keys(tier.context, to_beat[at]))
             cut = np.zeros(len(self._ids), np.int64)  # the first rank that is no better
-            cut[at] = np.where(is_own, rank[layer.entry], by_score)
-            better[at] += cut[at] - _starts(rows)[layer.context]
+            cut[at] = np.where(is_own, rank[tier.entry], by_score)
+            better[at] += cut[at] - _starts(rows)[tier.context]
             if longer:
                 shared = np.sort(row_keys(longer.rows.context, rank[longer.parent], len(rank) + 1))
                 wanted = row_keys(longer.context, cut[longer.position], len(rank) + 1)
                 better[longer.position] -= _search(shared, wanted)
                 better[longer.position] += _starts(longer.rows)[longer.context]
             is_placed[at] |= is_own
-            to_beat[at] /= np.maximum(layer.backoff[layer.context], 1e-30)
-            longer = layer
+            to_beat[at] /= np.maximum(tier.backoff[tier.context], 1e-30)
+            longer = tier
         return better[1:]
 
-    def _read_layers(self) -> Iterator[_Layer]:
+    def _read_tiers(self) -> Iterator[_Tier]:
         step, none = self._smoothing.unigram_step, np.zeros(1, np.int64)
         seen, ids = step.seen, self._ids
         rows = ContextRows(
             none, none, np.zeros_like(seen.word), seen.word, seen.count, seen.adjusted
         )
         everywhere = np.arange(len(ids))
-        layer = _Layer(rows, step.weights, none, np.ones(1), everywhere, np.zeros_like(ids), ids)
-        yield layer
+        tier = _Tier(rows, step.weights, none, np.ones(1), everywhere, np.zeros_like(ids), ids)
+        yield tier
         for length in range(1, self._model.order):
-            if (longer := self._extended(layer, length)) is None:
+            if (longer := self._extended(tier, length)) is None:
                 return
-            yield (layer := longer)
+            yield (tier := longer)
 
-    def _extended(self, shorter: _Layer, length: int) -> _Layer | None:
+    def _extended(self, shorter: _Tier, length: int) -> _Tier | None:
         ids, words = self._ids, self._model.size
         at, parent_id = shorter.position, shorter.rows.id[shorter.context]
         if length == 1:
@@ -153,7 +153,7 @@ class BulkScores:
         entry = _places_in(
             row_keys(rows.context, rows.word, words), row_keys(context, ids[at], words)
         )
-        return _Layer(rows, probability, parent, backoff, at, context, entry)
+        return _Tier(rows, probability, parent, backoff, at, context, entry)
 
     def _smoothed(
         self, rows: ContextRows, length: int, uses: Ints, lower: Floats
