@@ -7,14 +7,14 @@ import click
 
 from forewrite_builder.operations.prune_to_size import prune_to_size
 from forewrite_models.ngrams.writer import write_model
-from forewrite_models.shipped import DATA
+from forewrite_models.shipped import DATA, LANGUAGES, shipped_model
 from training.ngrams.composing import compose, counted_parts
 from training.ngrams.estimated_counts import TEXT_WORDS, estimated_counts
 from training.ngrams.sphinx import read_trigram_model
 from training.packages.credits import write_credits
 from training.packages.fetching import fetch
 from training.packages.pins import pinned_packages, unpacked_files
-from training.recipes import LANGUAGES, Recipe, read_recipe
+from training.recipes import LanguageRecipe, read_recipe
 from training.text.cleaning import clean
 from training.text.extraction import extracts, write_lines
 from training.vocabulary.references import read_references
@@ -46,13 +46,14 @@ def command(work: Path, languages: tuple[str, ...], output: Path) -> None:
         wanted = [package for name, package in pinned.items() if name in names or not languages]
         list(pool.map(lambda package: fetch(package, work), wanted))
     for recipe in recipes:
-        click.echo(f"Making {recipe.model}", err=True)
-        make_model(recipe, work, output / recipe.model)
+        name = shipped_model(recipe.language).name
+        click.echo(f"Making {name}", err=True)
+        make_model(recipe, work, output / name)
     if not languages:
         write_credits(recipes, work, output)
 
 
-def make_model(recipe: Recipe, work: Path, target: Path) -> None:
+def make_model(recipe: LanguageRecipe, work: Path, target: Path) -> None:
     texts, words = clean(extracts(recipe, work), read_references(recipe, work), recipe)
     folder = work / recipe.language
     write_lines(folder / "words.txt", [word.form for word in reversed(words.values())])

@@ -5,7 +5,7 @@ import pytest
 
 from training.ngrams.estimated_counts import estimated_counts
 from training.ngrams.sphinx import Order, frequencies
-from training.vocabulary.choosing import Word
+from training.vocabulary.choosing import ChosenWord
 
 
 def test_estimated_frequencies_are_those_of_text_drawn_from_the_model():
@@ -46,7 +46,9 @@ def test_no_estimated_ngram_names_a_person():
         Order(pairs, pairs[:, 1], np.full(4, 0.25), np.ones(4)),
         Order(np.array([[0, 2, 4]]), np.array([2]), np.array([0.25]), np.ones(1)),
     ]
-    counts = estimated_counts(written, orders, {word: Word(word, 0, 0) for word in written[2:]})
+    counts = estimated_counts(
+        written, orders, {word: ChosenWord(word, 0, 0) for word in written[2:]}
+    )
     words, bigrams = counts.vocabulary.words, counts.levels[1]
     found = {(words[a], words[b]) for a, b in zip(bigrams.first, bigrams.suffix, strict=True)}
     assert found == {("<s>", "mr"), ("<s>", "the"), ("the", "bush")}

@@ -10,10 +10,11 @@ from click.testing import CliRunner
 
 from forewrite_models.ngrams.reader import Model
 from forewrite_models.ngrams.smoothing import KneserNey
+from forewrite_models.shipped import LANGUAGES
 from training import rebuilding
 from training.__main__ import main
 from training.packages.pins import pinned_packages
-from training.recipes import LANGUAGES, read_recipe
+from training.recipes import read_recipe
 from training.text import extraction
 
 

@@ -12,8 +12,8 @@ from forewrite_models.arrays import Ints
 from forewrite_models.ngrams.counting import Counts, count_paragraphs
 from forewrite_models.ngrams.vocabulary import Vocabulary
 from forewrite_models.text.tokens import is_word
-from training.recipes import Recipe
-from training.vocabulary.choosing import Word
+from training.recipes import LanguageRecipe
+from training.vocabulary.choosing import ChosenWord
 
 Part = tuple[Counts, float]
 
@@ -25,7 +25,7 @@ _LEAST_ADJUSTED_TOTAL = 20_000_000
 
 
 def counted_parts(
-    texts: Mapping[str, Sequence[str]], words: Mapping[str, Word], recipe: Recipe
+    texts: Mapping[str, Sequence[str]], words: Mapping[str, ChosenWord], recipe: LanguageRecipe
 ) -> list[Part]:
     """Kinds that are treated alike are counted together, so that they pass a minimum together."""
     groups: defaultdict[tuple[float, tuple[int, ...]], list[str]] = defaultdict(list)
@@ -39,7 +39,9 @@ def counted_parts(
     ]
 
 
-def compose(parts: Sequence[Part], words: Mapping[str, Word], recipe: Recipe) -> Counts:
+def compose(
+    parts: Sequence[Part], words: Mapping[str, ChosenWord], recipe: LanguageRecipe
+) -> Counts:
     listed = np.minimum([word.frequency for word in words.values()], _MOST_LISTED_FREQUENCY)
     uses = np.rint(listed * recipe.frequency_words).clip(recipe.least_count).astype(np.int64)
     table = Table(np.arange(len(words))[:, None], uses)
@@ -57,14 +59,14 @@ def compose(parts: Sequence[Part], words: Mapping[str, Word], recipe: Recipe) ->
     )
 
 
-def _as_written(vocabulary: Vocabulary, words: Mapping[str, Word]) -> Vocabulary:
-    chosen = [words.get(word, Word(word, 0, 0)) for word in vocabulary.words]
+def _as_written(vocabulary: Vocabulary, words: Mapping[str, ChosenWord]) -> Vocabulary:
+    chosen = [words.get(word, ChosenWord(word, 0, 0)) for word in vocabulary.words]
     return Vocabulary(
         vocabulary.words, [word.form for word in chosen], [word.capitals for word in chosen]
     )
 
 
-def _blended(counts: Counts, words: Mapping[str, Word], recipe: Recipe) -> Ints:
+def _blended(counts: Counts, words: Mapping[str, ChosenWord], recipe: LanguageRecipe) -> Ints:
     """The odds of each word with no context, from the text and from the frequency list."""
     vocabulary, adjusted = counts.vocabulary.words, counts.levels[0].adjusted.astype(np.float64)
     is_chosen = np.array([word in words for word in vocabulary])

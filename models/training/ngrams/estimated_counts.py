@@ -9,7 +9,7 @@ from forewrite_builder.formats.table_counts import SENTENCE_END, Table, counts_f
 from forewrite_models.ngrams.counting import Counts
 from forewrite_models.text.tokens import BOUNDARY
 from training.ngrams.sphinx import Order, frequencies
-from training.vocabulary.choosing import Word
+from training.vocabulary.choosing import ChosenWord
 
 # Large enough that rounding loses no n-gram. The recipe's weight scales it down again.
 TEXT_WORDS = 200_000_000
@@ -26,7 +26,7 @@ _SPEECH = {
 
 
 def estimated_counts(
-    written: list[str], orders: Sequence[Order], words: Mapping[str, Word]
+    written: list[str], orders: Sequence[Order], words: Mapping[str, ChosenWord]
 ) -> Counts:
     """Only n-grams of the chosen words, and none that names a person."""
     is_usable = np.array([word in words and word not in _SPEECH for word in written])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from training.packages.pins import Package, pinned_packages
-from training.recipes import Recipe
+from training.recipes import LanguageRecipe
 
 _INTRODUCTION = """\
 # Credits
@@ -34,7 +34,7 @@ endorses Forewrite.
 """
 
 
-def write_credits(recipes: Sequence[Recipe], work: Path, target: Path) -> None:
+def write_credits(recipes: Sequence[LanguageRecipe], work: Path, target: Path) -> None:
     rows = []
     sharing: defaultdict[bytes, list[Package]] = defaultdict(list)
     for package in pinned_packages().values():

@@ -8,7 +8,6 @@ from typing import Any
 from training.packages.pins import Patterns
 
 _HERE = Path(__file__).parent
-LANGUAGES = sorted((path.stem for path in _HERE.glob("??.toml")), key=lambda c: (c == "en", c))
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Kind:
 
 
 @dataclass(frozen=True)
-class Lists:
+class ListFiles:
     """The files that are not running text."""
 
     frequencies: Patterns
@@ -40,12 +39,11 @@ class Lists:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class LanguageRecipe:
     language: str
-    model: str
     kinds: dict[str, Kind]
     text: dict[str, Patterns]  # by kind
-    lists: Lists
+    lists: ListFiles
     max_bytes: int = 4_000_000
     order: int = 4
     max_words: int = 38_000
@@ -71,17 +69,17 @@ class Recipe:
         return list(dict.fromkeys(name for patterns in used for name in patterns))
 
 
-def read_recipe(language: str) -> Recipe:
+def read_recipe(language: str) -> LanguageRecipe:
     table = _table(language)
     changes = table.get("kinds", {})
     table["kinds"] = {
         name: Kind(**kind | changes.get(name, {})) for name, kind in _table("kinds").items()
     }
-    table["lists"] = Lists(**table["lists"])
+    table["lists"] = ListFiles(**table["lists"])
     words = _table("words")
     table["added"] = frozenset(f"{words['names']} {words['added'].get(language, '')}".split())
     table["refused"] = frozenset(words["refused"].get(language, "").split())
-    return Recipe(language, **table)
+    return LanguageRecipe(language, **table)
 
 
 def _table(name: str) -> dict[str, Any]:

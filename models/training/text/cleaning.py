@@ -8,12 +8,12 @@ from itertools import chain
 
 from forewrite_models.text.conventions import CONVENTIONS
 from forewrite_models.text.tokens import PLAIN_WORD, fold
-from training.recipes import Recipe
+from training.recipes import LanguageRecipe
 from training.text.extraction import Extract
 from training.text.people import LEFT_OUT, without_people, without_titled_names
 from training.text.repetition import is_fresh
 from training.text.sentences import without_ordinal_stops
-from training.vocabulary.choosing import Word, choose_words
+from training.vocabulary.choosing import ChosenWord, choose_words
 from training.vocabulary.references import References, frequency_key, lower_case
 from training.vocabulary.usage import Usage
 
@@ -29,8 +29,8 @@ _TELLING_RATIO = 15
 
 
 def clean(
-    extracts: Iterable[Extract], references: References, recipe: Recipe
-) -> tuple[dict[str, list[str]], dict[str, Word]]:
+    extracts: Iterable[Extract], references: References, recipe: LanguageRecipe
+) -> tuple[dict[str, list[str]], dict[str, ChosenWord]]:
     """The lines of each kind, and the chosen words."""
     kept = _usable(list(extracts), references, recipe)
     usage = Usage()
@@ -54,7 +54,9 @@ def clean(
     return {kind: lines for kind, lines in texts.items() if lines}, words
 
 
-def _usable(extracts: list[Extract], references: References, recipe: Recipe) -> list[Extract]:
+def _usable(
+    extracts: list[Extract], references: References, recipe: LanguageRecipe
+) -> list[Extract]:
     """Our own text whole, and of the packages' what is in the language and is no repeat."""
     language = recipe.language
     own = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from training.packages.pins import Package, pinned_packages
-from training.recipes import Kind, Recipe
+from training.recipes import Kind, LanguageRecipe
 from training.text.readers import paragraphs
 from training.text.sentences import plain_sentences
 
@@ -24,7 +24,7 @@ class Extract:
     lines: list[str]
 
 
-def extracts(recipe: Recipe, work: Path) -> Iterator[Extract]:
+def extracts(recipe: LanguageRecipe, work: Path) -> Iterator[Extract]:
     for name, kind in recipe.kinds.items():
         if kind.is_own:
             paths = sorted((WRITTEN / recipe.language).glob("*.txt"))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from forewrite_models.text.sensitive import profanity
 from forewrite_models.text.tokens import fold, is_elided, is_one_word
-from training.recipes import Recipe
+from training.recipes import LanguageRecipe
 from training.text.people import LEFT_OUT
 from training.vocabulary.references import References, frequency_key
 from training.vocabulary.usage import Usage
@@ -26,17 +26,19 @@ _ACCENTED_RATIO = 4
 _COMMON_IN_ENGLISH = 2e-4
 
 
-class Word(NamedTuple):
+class ChosenWord(NamedTuple):
     form: str
     capitals: int  # the percentage of its uses inside a sentence that have one
     frequency: float  # in the frequency list
 
 
-def choose_words(usage: Usage, references: References, recipe: Recipe) -> dict[str, Word]:
+def choose_words(
+    usage: Usage, references: References, recipe: LanguageRecipe
+) -> dict[str, ChosenWord]:
     """By folded word."""
     judge = _Judge(usage, references, recipe)
     words = {
-        word: Word(*judge.form(word), judge.frequency(word))
+        word: ChosenWord(*judge.form(word), judge.frequency(word))
         for word in sorted(judge.candidates)
         if judge.is_wanted(word)
     }
@@ -52,7 +54,7 @@ def choose_words(usage: Usage, references: References, recipe: Recipe) -> dict[s
 
 
 class _Judge:
-    def __init__(self, usage: Usage, references: References, recipe: Recipe) -> None:
+    def __init__(self, usage: Usage, references: References, recipe: LanguageRecipe) -> None:
         self._usage, self._references, self._recipe = usage, references, recipe
         self._refused = recipe.refused | {fold(LEFT_OUT)}
         self.added = {fold(form): form for form in sorted(recipe.added)}

@@ -15,7 +15,7 @@ import msgpack
 from forewrite_models.text.conventions import CONVENTIONS
 from forewrite_models.text.tokens import chunk_tokens, fold, is_word
 from training.packages.pins import Patterns, unpacked_files
-from training.recipes import Recipe
+from training.recipes import LanguageRecipe
 from training.text.readers import contents
 
 # A word further down its list than this cannot get into a model.
@@ -47,7 +47,7 @@ def lower_case(word: str, language: str) -> str:
     return fold(word)
 
 
-def read_references(recipe: Recipe, work: Path) -> References:
+def read_references(recipe: LanguageRecipe, work: Path) -> References:
     def listed(patterns: Patterns) -> set[str]:
         return {word for path in unpacked_files(patterns, work) for word in _headwords(path)}
 
