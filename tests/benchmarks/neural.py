@@ -1,4 +1,4 @@
-"""What the neural model costs while a writer types, beside the default; see docs/neural.md."""
+"""What the neural model costs while a writer types; see docs/neural.md."""
 
 import time
 from pathlib import Path
@@ -18,7 +18,7 @@ def cpu_seconds(server):
     return sum(times.user + times.system for times in (p.cpu_times() for p in processes))
 
 
-def measure(name, settings, written, typed, pause):
+def measure(name, settings, written, typed, pause, delay):
     with Stdio(SERVER, settings=settings) as server:
         server.open(written)
         for _ in range(2):  # the model loads, then reads what is written
@@ -27,11 +27,12 @@ def measure(name, settings, written, typed, pause):
         time.sleep(SETTLING_SECONDS)
         seconds, before = [], cpu_seconds(server)
         for key in typed:
-            started = time.perf_counter()
             server.type(key)
+            time.sleep(delay)
+            started = time.perf_counter()
             server.ghost()
             seconds.append(time.perf_counter() - started)
-            time.sleep(max(0, pause - seconds[-1]))
+            time.sleep(max(0, pause - delay - seconds[-1]))
         time.sleep(1)
         after = cpu_seconds(server)
         time.sleep(RESTING_SECONDS)
@@ -46,12 +47,13 @@ def measure(name, settings, written, typed, pause):
 @click.option("--neural", "folder", default=default_folder, type=click.Path(path_type=Path))
 @click.option("--keys", default=800, show_default=True, help="How much of its end to type.")
 @click.option("--wpm", default=100, show_default=True)
-def main(document, folder, keys, wpm):
+@click.option("--delay", default=0, help="Milliseconds from a key to the request; VS Code: 50.")
+def main(document, folder, keys, wpm, delay):
     text = document.read()
     neural = {"neural": {"enabled": True, "path": str(folder.resolve())}}
     print(f"Ghost text at every key, at {wpm} words a minute")
-    for name, settings in ("default", {}), ("neural", neural):
-        measure(name, settings, text[:-keys], text[-keys:], 12 / wpm)
+    for name, settings in ("backoff", {"neural": {"enabled": False}}), ("neural", neural):
+        measure(name, settings, text[:-keys], text[-keys:], 12 / wpm, delay / 1000)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from forewrite_models.neural.manifest import default_folder
 from tests.neural.conftest import install
 from tests.server.editor import PATIENCE
 
@@ -87,6 +88,40 @@ async def test_too_slow_a_model_is_not_waited_for_nor_complained_of(start, tiny)
         assert "harbour" in await editor.menu("into the harb¦")
     worker.resume()
     assert not editor.messages
+
+
+async def test_it_is_unloaded_when_idle_and_comes_back_on_an_edit(start, tiny, monkeypatch):
+    monkeypatch.setenv("FOREWRITE_NEURAL_IDLE_SECONDS", "2")
+    editor = await start(options=on(tiny))
+    server = psutil.Process(editor.process.pid)
+    await until(lambda: is_listed(editor, tiny) and not workers(server))
+    editor.open("into the har")
+    editor.edit(12, 12, "b")
+    await until(lambda: workers(server))
+    assert "harbour" in await editor.menu("into the harb¦")
+    assert is_listed(editor, tiny)
+    assert not editor.messages
+
+
+async def test_an_installed_model_is_used_with_no_setting(start, tiny_source):
+    editor = await start()
+    assert await editor.menu("into the harb¦")
+    assert not psutil.Process(editor.process.pid).children()
+    install(tiny_source)
+    await editor.settle()
+    await loaded_worker(editor, default_folder())
+    assert not editor.messages
+
+
+@pytest.mark.skipif(psutil.MACOS, reason="it does not count a process's writes")
+async def test_work_starts_on_the_edit_not_on_the_request(start, tiny):
+    editor = await start(options=on(tiny))
+    worker = await loaded_worker(editor, tiny)
+    assert psutil.Process(editor.process.pid).children() == [worker]
+    editor.open("into the har")
+    before = worker.io_counters().write_count
+    editor.edit(12, 12, "b")
+    await until(lambda: worker.io_counters().write_count > before)
 
 
 async def test_a_frozen_worker_holds_up_no_request(start, tiny):

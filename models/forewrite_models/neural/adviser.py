@@ -35,10 +35,8 @@ class NeuralAdviser:
             self._deadline = time.monotonic() + self.wait_seconds
         elif self._deadline <= time.monotonic():
             return Advice(ranked)
-        context = self._contexts.before(prediction.nearby.slot)
-        if not self.is_open or not is_latin(typed or context):
+        if not (question := self._question(prediction, typed)):
             return Advice(ranked)
-        question = Question(context, prediction.lead, typed)
         try:
             answer = self.link.ask(question, self._deadline)
         except ForewriteError as error:
@@ -47,6 +45,15 @@ class NeuralAdviser:
         if not answer:
             return Advice(ranked)
         return mix(prediction.evidence, question, ranked, answer)
+
+    def foresee(self, prediction: Prediction, typed: str) -> bool:
+        """Starts on what `advise` will be asked, without waiting. False if the worker is busy."""
+        question = self._question(prediction, typed)
+        try:
+            return not question or self.link.put(question)
+        except ForewriteError as error:
+            self._fail(error)
+            return True
 
     def check(self) -> None:
         """Notices, without waiting, that the model has loaded or failed."""
@@ -60,6 +67,12 @@ class NeuralAdviser:
         if self.is_open:
             self.is_open = False
             self.link.close()
+
+    def _question(self, prediction: Prediction, typed: str) -> Question | None:
+        context = self._contexts.before(prediction.nearby.slot)
+        if self.is_open and is_latin(typed or context):
+            return Question(context, prediction.lead, typed)
+        return None
 
     def _fail(self, error: ForewriteError) -> None:
         self.close()

@@ -12,7 +12,7 @@ from forewrite_models.file_stamp import stamp
 from forewrite_models.neural.manifest import MANIFEST, default_folder, is_usable
 from forewrite_models.prediction.predictor import Predictor
 from forewrite_server.lsp.status import Status
-from forewrite_server.runtime.loop import Loop
+from forewrite_server.runtime.loop import PAUSE_SECONDS, Loop
 from forewrite_server.settings import NeuralSettings
 
 if TYPE_CHECKING:
@@ -68,11 +68,21 @@ class Neural:
         self._last_used = time.monotonic()
         if self._is_unloaded and self._folder:
             self._load(self._folder)
+        elif self._adviser:
+            edit = self._edit = document, line, index
+            self._loop.call_later(PAUSE_SECONDS, partial(self._foresee, edit, _FORESIGHT_TRIES))
 
     def close(self) -> None:
         """Sends nothing, as the editor may have gone."""
         if self._adviser:
             self._adviser.close()
+
+    def _foresee(self, edit: tuple[Document, int, int], tries: int) -> None:
+        if edit is not self._edit or not (adviser := self._adviser):
+            return
+        prediction, typed = self._predictor.predict(*edit)
+        if prediction and not adviser.foresee(prediction, typed) and tries:
+            self._loop.call_later(_BUSY_CHECK_SECONDS, partial(self._foresee, edit, tries - 1))
 
     def _load(self, folder: Path) -> None:
         from forewrite_models.neural.adviser import NeuralAdviser

@@ -37,7 +37,7 @@ def command() -> None:
 def install(model: str, output: Path | None) -> None:
     """Download a model from Hugging Face, or take it from a folder, and prepare it.
 
-    The default is HuggingFaceTB/SmolLM2-135M: 270 MB to download, 166 MB once prepared.
+    The default is HuggingFaceTB/SmolLM2-135M: 270 MB to download, 138 MB once prepared.
     """
     require_packages("huggingface_hub", "ml_dtypes", "onnx", "safetensors", *RUNTIME_PACKAGES)
     from forewrite_builder.tasks.progress import terminal_progress

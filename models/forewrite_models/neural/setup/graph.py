@@ -27,7 +27,8 @@ _SPREAD = 64  # how many neighbouring dimensions share out one another's outlier
 
 def write_graph(checkpoint: Checkpoint, folder: Path, on_layer: Callable[[int], object]) -> None:
     with (folder / WEIGHTS).open("wb") as weights, (folder / EMBEDDINGS).open("wb") as embeddings:
-        graph = _GraphWriter(checkpoint, weights, embeddings).graph(on_layer)
+        files: dict[str, IO[bytes]] = {WEIGHTS: weights, EMBEDDINGS: embeddings}
+        graph = _GraphWriter(checkpoint, files).graph(on_layer)
     opsets = [helper.make_opsetid("", 21), helper.make_opsetid(_RUNTIME, 1)]
     model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
     (folder / GRAPH).write_bytes(model.SerializeToString())
@@ -55,10 +56,10 @@ def _in_eight_bits(matrix: Floats) -> tuple[NDArray[np.uint8], Floats]:
 
 
 class _GraphWriter:
-    def __init__(self, checkpoint: Checkpoint, weights: IO[bytes], embeddings: IO[bytes]) -> None:
+    def __init__(self, checkpoint: Checkpoint, files: dict[str, IO[bytes]]) -> None:
         self._weight = checkpoint.weight
         self._shape = checkpoint.architecture
-        self._weights_file, self._embeddings_file = weights, embeddings
+        self._files = files
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
         self._shared: dict[object, str] = {}
@@ -66,16 +67,20 @@ class _GraphWriter:
     def graph(self, on_layer: Callable[[int], object]) -> onnx.GraphProto:
         shape = self._shape
         table = self._weight("model.embed_tokens", shape.tokens, shape.width)
-        hidden = self._embed(table)
+        levels, scales = _in_eight_bits(table)
+        stored = self._large(levels, EMBEDDINGS)
+        hidden = self._embed(scales)
         rotations = self._rotations()
         for layer in range(shape.layers):
             hidden = self._node("Add", hidden, self._attend(hidden, layer, rotations))
             hidden = self._node("Add", hidden, self._feed_forward(hidden, layer))
             on_layer(layer + 1)
         hidden = self._normalise(self._node("Gather", hidden, "wanted", axis=1), "model.norm")
-        if not shape.ties_embeddings:
-            table = self._weight("lm_head", shape.tokens, shape.width)
-        logits = self._linear(hidden, table)
+        if shape.ties_embeddings:
+            # The runtime transposes it once, as it loads.
+            logits = self._product(hidden, shape.width, self._node("Transpose", stored), scales)
+        else:
+            logits = self._linear(hidden, self._weight("lm_head", shape.tokens, shape.width))
         self._nodes.append(helper.make_node("Softmax", [logits], ["probabilities"]))
 
         value = helper.make_tensor_value_info
@@ -97,14 +102,12 @@ class _GraphWriter:
         ]
         return helper.make_graph(self._nodes, "llama", inputs, outputs, self._constants)
 
-    def _embed(self, table: Floats) -> str:
+    def _embed(self, scales: Floats) -> str:
         """The table stays on disk, and a pass is given its tokens' rows."""
-        levels, scales = _in_eight_bits(table)
-        self._embeddings_file.write(levels.tobytes())
         node, small = self._node, self._small
         centred = node("Sub", self._cast("embeddings", np.float32), small(np.float32(_ZERO)))
         scaled = node("Mul", centred, node("Gather", small(scales[:, None]), "tokens"))
-        return self._rotate(scaled, table.shape[1])
+        return self._rotate(scaled, self._shape.width)
 
     def _rotations(self) -> list[str]:
         """Cosines and sines, by position and pair of dimensions."""
@@ -152,18 +155,21 @@ class _GraphWriter:
         return self._node("SimplifiedLayerNormalization", hidden, gain, epsilon=self._shape.epsilon)
 
     def _linear(self, hidden: str, matrix: Floats) -> str:
+        levels, scales = _in_eight_bits(matrix)
+        return self._product(hidden, matrix.shape[1], self._large(levels.T, WEIGHTS), scales)
+
+    def _product(self, hidden: str, width: int, levels: str, scales: Floats) -> str:
         """An 8-bit product, with a scale for each token and one for each row of the matrix.
 
         That is far quicker than a scale for each block of weights, but a few huge values would
         leave no precision for the rest. So both factors are first turned by the same rotation.
         """
-        levels, scales = _in_eight_bits(matrix)
         node, small = self._node, self._small
-        hidden = self._rotate(hidden, matrix.shape[1])
+        hidden = self._rotate(hidden, width)
         peak = node("ReduceMax", node("Abs", hidden), small([2]))
         step, zero = small(np.float32(1 / _STEPS)), small(np.uint8(_ZERO))
         hidden = node("QuantizeLinear", node("Div", hidden, peak), step, zero)
-        factors = hidden, self._large(levels.T), step, small(scales), zero, zero
+        factors = hidden, levels, step, small(scales), zero, zero
         return node("Mul", node("MatMulIntegerToFloat", *factors, domain=_RUNTIME), peak)
 
     def _rotate(self, hidden: str, width: int) -> str:
@@ -185,21 +191,22 @@ class _GraphWriter:
             self._shared[key] = self._constant(onnx.numpy_helper.from_array(array))
         return self._shared[key]
 
-    def _large(self, array: NDArray[Any]) -> str:
-        """Goes to the weights file at once, so that the whole model is never in memory.
+    def _large(self, array: NDArray[Any], name: str) -> str:
+        """Goes to that file at once, so that the whole model is never in memory.
 
         The runtime copies these as it loads, and then lets go of the file.
         """
-        self._weights_file.write(bytes(-self._weights_file.tell() % _ALIGNMENT))
+        file = self._files[name]
+        file.write(bytes(-file.tell() % _ALIGNMENT))
         tensor = TensorProto(
             dims=array.shape,
             data_type=helper.np_dtype_to_tensor_dtype(array.dtype),
             data_location=TensorProto.EXTERNAL,
         )
-        place = {"location": WEIGHTS, "offset": self._weights_file.tell(), "length": array.nbytes}
+        place = {"location": name, "offset": file.tell(), "length": array.nbytes}
         for key, value in place.items():
             tensor.external_data.add(key=key, value=str(value))
-        self._weights_file.write(array.tobytes())
+        file.write(array.tobytes())
         return self._constant(tensor)
 
     def _constant(self, tensor: TensorProto) -> str:
