@@ -1,6 +1,14 @@
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
+
+from forewrite_models.atomic_file import draft_of
+
+
+def delete(path):
+    while path.exists():
+        with suppress(PermissionError):  # Windows, until the server lets go
+            path.unlink()
 
 
 async def test_a_model_is_followed_through_damage_deletion_and_rebuilding(
@@ -13,7 +21,8 @@ async def test_a_model_is_followed_through_damage_deletion_and_rebuilding(
 
     shutil.copy(model, path)
     assert await editor.menu("the harbo¦") == ["harbour"]
-    build_model("the harbinger came").replace(path)
+    with draft_of(path) as draft:  # as a rebuild does, which on Windows waits for the server
+        shutil.copy(build_model("the harbinger came"), draft)
     assert await editor.menu("the harb¦") == ["harbinger"]
     assert editor.said("forewrite/status")[-1] == {
         "models": [{"name": "mine", "path": str(path)}],
@@ -21,7 +30,7 @@ async def test_a_model_is_followed_through_damage_deletion_and_rebuilding(
         "problems": [],
     }
 
-    for harm in (lambda: path.write_bytes(path.read_bytes()[:5000]), path.unlink):
+    for harm in (lambda: path.write_bytes(path.read_bytes()[:5000]), lambda: delete(path)):
         harm()
         assert await editor.menu("the harbo¦") == await editor.menu("the h¦") == []
     assert len(editor.messages) == 3

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -58,15 +59,20 @@ def locate(name: str | Path) -> Path:
 
 
 class Model:
-    def __init__(self, path: Path, *, contents: bytes | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        *,
+        contents: bytes | None = None,
+        on_open: Callable[["Model"], object] | None = None,
+    ) -> None:
         self.path = path
         self.name = path.stem
         if contents is None and not path.is_file():
             raise ModelError(path, "no such model file")
-        try:
-            self._connection = _connect(path, contents)
-        except sqlite3.Error as error:
-            raise ModelError(path, f"cannot open the model ({error})") from error
+        self._on_open = on_open
+        self._is_released = False
+        self._connection = self._open(contents)
         self.word_id = lru_cache(1 << 13)(self._word_id)
         self.word = lru_cache(1 << 13)(self._word)
         self.prefix_range = lru_cache(1 << 13)(self._prefix_range)
@@ -81,6 +87,12 @@ class Model:
         return cls(Path(name), contents=contents)
 
     def close(self) -> None:
+        self._is_released = False
+        self._connection.close()
+
+    def release(self) -> None:
+        """Lets go of the file until the next query, which calls `on_open` again."""
+        self._is_released = True
         self._connection.close()
 
     def check(self) -> None:
@@ -88,6 +100,15 @@ class Model:
         names = schema.tables(self.order)
         if any(self.query(f"PRAGMA quick_check({name})") != [("ok",)] for name in names):
             raise self.damaged("SQLite finds faults in it")
+
+    def _open(self, contents: bytes | None) -> sqlite3.Connection:
+        try:
+            connection = _connect(self.path, contents)
+        except sqlite3.Error as error:
+            raise ModelError(self.path, f"cannot open the model ({error})") from error
+        if self._on_open:
+            self._on_open(self)
+        return connection
 
     def _read_header(self) -> None:
         if self.query("PRAGMA application_id") != [(schema.APPLICATION_ID,)]:
@@ -190,6 +211,8 @@ class Model:
         return word_id
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
+        if self._is_released:
+            self._connection, self._is_released = self._open(None), False
         try:
             return self._connection.execute(sql, parameters).fetchall()
         except _READ_FAULTS as error:

@@ -1,22 +1,31 @@
 """The models in use, following their files as these are rebuilt, damaged or deleted."""
 
+import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from forewrite_models.errors import ModelError
 from forewrite_models.file_stamp import Stamp, stamp
 from forewrite_models.ngrams.reader import Model
+from forewrite_models.shipped import DATA
 from forewrite_server.runtime.loop import Loop
+
+# Windows cannot replace a file that is open, so there a model is held only this long at a time.
+_HELD_SECONDS = 0.5
 
 
 class _ModelFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, loop: Loop) -> None:
+        def release_soon(model: Model) -> None:
+            loop.call_later(_HELD_SECONDS, model.release)
+
         self.path = path
         self.stamp: Stamp | None = stamp(path)
         self.model: Model | None = None
         self.problem: str | None = None
+        lets_go = os.name == "nt" and path.parent != DATA
         try:
-            self.model = Model(path)
+            self.model = Model(path, on_open=release_soon if lets_go else None)
         except ModelError as error:
             self.problem = str(error)
         except OSError as error:
@@ -39,7 +48,8 @@ class ModelFiles:
 
     def use(self, paths: Iterable[Path]) -> None:
         current = {file.path: file for file in self._files if file.stamp == stamp(file.path)}
-        self._replace([current.get(path) or _ModelFile(path) for path in dict.fromkeys(paths)])
+        wanted = dict.fromkeys(paths)
+        self._replace([current.get(path) or _ModelFile(path, self._loop) for path in wanted])
 
     def refresh(self) -> None:
         """Cheap enough to call before every request."""
@@ -50,6 +60,9 @@ class ModelFiles:
         """Stops using the model that failed a read, until its file changes."""
         for file in self._files:
             if file.model and error.path == file.model.path:
+                if file.stamp != stamp(file.path):
+                    self.refresh()
+                    return True
                 failed, file.model, file.problem = file.model, None, str(error)
                 self._on_change()
                 failed.close()
