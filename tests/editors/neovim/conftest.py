@@ -52,7 +52,8 @@ def start(launch, model, project):
 
     def start(options="", *, init="", file="notes.md", folder=project):
         # With so low a threshold, a phrase runs to its end however the ranker is fitted.
-        settings = f"models = {{ [[{model}]] }}, ghostThreshold = 0.02, {options}"
+        eager = "ghostThreshold = 0.02, ghostMinLength = 2"
+        settings = f"models = {{ [[{model}]] }}, {eager}, {options}"
         setup = f"require('forewrite').setup({{ {settings} }})"
         editor = launch("\n".join([ADD_PLUGIN, LITERAL_TABS, init, setup]), folder=folder)
         if file:

@@ -12,7 +12,7 @@ import pynvim
 PLUGIN = Path(__file__).parents[3] / "editors" / "neovim"
 ADD_PLUGIN = f"vim.opt.runtimepath:append([[{PLUGIN}]])"
 # Generous, since only a failing test waits this long.
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = float(os.environ.get("FOREWRITE_TEST_PATIENCE", 90))
 COLUMNS, ROWS = 80, 24
 
 _IS_IDLE = """
@@ -69,8 +69,8 @@ class Neovim:
         finally:
             watchdog.cancel()
 
-    def wait_for(self, condition):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+    def wait_for(self, condition, seconds=PATIENCE_SECONDS):
+        deadline = time.monotonic() + seconds
         while not (result := condition()):
             assert time.monotonic() < deadline, f"Gave up waiting. Messages: {self.messages}"
             time.sleep(0.005)

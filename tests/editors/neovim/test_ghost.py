@@ -16,6 +16,27 @@ def test_tab_takes_the_ghost_text_on_the_screen(nvim):
     assert nvim.text == "weather permitting we sail"
 
 
+def test_ghost_text_has_a_colour_of_its_own_without_termguicolors(nvim):
+    for scheme in "default", "habamax":
+        nvim.lua("vim.o.termguicolors = false vim.cmd.colorscheme(...)", scheme)
+        nvim.press("<C-u>")
+        nvim.type("weather p")
+        groups = nvim.lua("return vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { details = true })")[
+            0
+        ][3]["virt_text"][0][1]
+        colour = "return vim.api.nvim_get_hl(0, { name = ..., link = false }).ctermfg"
+        assert {nvim.lua(colour, group) for group in groups} - {None, nvim.lua(colour, "Normal")}
+
+
+def test_tab_takes_a_repair_unless_more_keys_came_first(nvim):
+    nvim.type("the habrour")
+    assert nvim.screen_line(1) == "the habrour → harbour"
+    nvim.press("<Tab>")
+    nvim.type(" the habrour")
+    nvim.press(",<Tab>")
+    assert nvim.text == "the harbour the habrour,\t"
+
+
 def test_one_word_at_a_time(nvim):
     nvim.type("weather p")
     nvim.press("<C-Right>")

@@ -31,7 +31,7 @@ def kill_server(nvim):
 
 def test_prose_file_types_are_served_by_one_server(start):
     nvim = start(init="vim.o.hidden = true")
-    for name in ("a.txt", "a.rst", "a.tex", "a.eml"):
+    for name in ("a.txt", "a.rst", "a.tex", "a.eml", "a.typ", "a.org", "a.adoc"):
         nvim.edit(name)
         assert completes(nvim), name
     assert len(nvim.server_ids) == 1
@@ -143,7 +143,17 @@ def test_a_missing_server_is_reported_once_and_typing_works(start):
     assert nvim.text == "\n\nweather p\t"
     assert nvim.messages == "Forewrite: no-such-ls was not found. See :checkhealth forewrite"
     assert nvim.status == "failed"
-    expect_in_health(nvim, "pipx install")
+    expect_in_health(nvim, ":Forewrite install")
+
+
+def test_a_server_in_the_open_folder_is_never_run(start, project):
+    (project / "bin").mkdir()
+    for folder in project, project / "bin":
+        (folder / "forewrite-ls").write_text(f"#!/bin/sh\ntouch {project}/ran\n")
+        (folder / "forewrite-ls").chmod(0o755)
+    nvim = start(init=f"vim.env.PATH = '.::bin:{project}/bin:' .. vim.env.PATH")
+    assert completes(nvim)
+    assert not (project / "ran").exists()
 
 
 def test_a_server_that_cannot_start_is_reported_with_its_reason(start):

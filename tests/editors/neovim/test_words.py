@@ -10,7 +10,7 @@ def listed(nvim):
         return {}
     rows = [line.split() for line in nvim.text.split("\n")]
     nvim.press("q")
-    return {word: kind for word, kind, _ in rows}
+    return {word: kind for word, kind, *_ in rows}
 
 
 def test_blocking_the_suggested_word_and_allowing_it_again(start):
@@ -31,8 +31,8 @@ def test_blocking_the_suggested_word_and_allowing_it_again(start):
 def test_a_command_from_insert_mode_acts_on_the_suggestion(start):
     nvim = start()
     nvim.press("i")
-    nvim.type("weather ")
-    assert nvim.ghost.startswith("permitting")
+    nvim.type("weather p")
+    assert nvim.ghost.startswith("ermitting")
     nvim.press("<C-o>", ":Forewrite block<CR>", "<Esc>")
     assert listed(nvim) == {"permitting": "blocked"}
 
@@ -59,6 +59,16 @@ def test_adding_and_forgetting_the_word_under_the_cursor(start):
     assert nvim.text == ""
     nvim.press("q")
     assert listed(nvim) == {}
+
+
+def test_an_abbreviation(start):
+    nvim = start()
+    nvim.command("Forewrite abbreviate fwiw for what it’s <lt>Esc> worth")
+    assert listed(nvim) == {"fwiw": "abbreviation"}
+    nvim.press("iso fwiw")
+    assert nvim.screen_line(1) == "so fwiw → for what it’s <Esc> worth"
+    nvim.press("<Tab>")
+    assert nvim.text == "so for what it’s <Esc> worth"
 
 
 def test_learning_a_folder_shows_progress_and_needs_no_prose_buffer(start, home):

@@ -1,6 +1,7 @@
 -- The subcommands of :Forewrite.
 local buffers = require('forewrite.buffers')
 local config = require('forewrite.config')
+local install = require('forewrite.install')
 local messages = require('forewrite.messages')
 local servers = require('forewrite.servers')
 local words = require('forewrite.words')
@@ -17,6 +18,9 @@ local function status()
       return model.name
     end, report.models)
     table.insert(parts, 'models: ' .. (names[1] and table.concat(names, ', ') or 'none'))
+    if type(report.language) == 'table' then
+      table.insert(parts, 'language: ' .. report.language.name)
+    end
     table.insert(parts, 'workspace: ' .. vim.fn.fnamemodify(client.root_dir or 'none', ':~'))
     vim.list_extend(parts, report.problems)
   elseif state == 'failed' then
@@ -60,6 +64,8 @@ local SUBCOMMANDS = {
   end,
   ['toggle-buffer'] = toggle_buffer,
   restart = buffers.restart,
+  install = install.run,
+  abbreviate = words.abbreviate,
   words = words.list,
   learn = words.learn,
   ['pause-learning'] = function()
@@ -91,9 +97,10 @@ function M.complete(lead, line)
       return (folder:gsub(' ', '\\ '))
     end, vim.fn.getcompletion(lead, 'dir'))
   end
+  local candidates = name == 'install' and install.KINDS or name and {} or vim.tbl_keys(SUBCOMMANDS)
   local names = vim.tbl_filter(function(candidate)
-    return not name and vim.startswith(candidate, lead)
-  end, vim.tbl_keys(SUBCOMMANDS))
+    return vim.startswith(candidate, lead)
+  end, candidates)
   table.sort(names)
   return names
 end

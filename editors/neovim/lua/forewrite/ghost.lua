@@ -9,7 +9,18 @@ local M = {}
 
 local namespace = vim.api.nvim_create_namespace('forewrite')
 
----@alias forewrite.Ghost {at: forewrite.Cursor, text: string}
+-- Under ForewriteGhost, which in the default scheme has no colour without 'termguicolors'.
+local function set_terminal_colour()
+  vim.api.nvim_set_hl(0, 'ForewriteGhostTerminal', { ctermfg = 8, default = true })
+end
+set_terminal_colour()
+vim.api.nvim_create_autocmd('ColorScheme', {
+  group = vim.api.nvim_create_augroup('forewrite.ghost', {}),
+  callback = set_terminal_colour,
+})
+
+--- A typo's repair or an abbreviation's text `replaces` what is typed; other text follows it.
+---@alias forewrite.Ghost {at: forewrite.Cursor, text: string, replaces: string?}
 ---@type forewrite.Ghost?
 local shown
 --- The last ghost text, which outlives i_CTRL-O so that a command can act on it.
@@ -22,17 +33,20 @@ local function is_wanted()
   return config.settings.mode ~= 'menu'
     and vim.api.nvim_get_mode().mode == 'i'
     and cursor.is_live()
-    and not menu.any_is_open()
+    and not menu.is_in_use()
     and not vim.deep_equal(dismissed_at, cursor.now())
 end
 
 --- What is left of the ghost text after the keys typed since it appeared, if they follow it.
 ---@return string?
 function M.text()
-  if not shown or not is_wanted() then
+  if not shown then
     return nil
   end
   local at, now = shown.at, cursor.now()
+  if shown.replaces then
+    return vim.deep_equal(at, now) and shown.text or nil
+  end
   local completed = at.before .. shown.text
   local follows = now.buf == at.buf
     and now.row == at.row
@@ -55,7 +69,9 @@ end
 
 local function take(pattern)
   local text = M.text()
-  if text then
+  if text and shown.replaces then
+    keys.type(text, vim.fn.strchars(shown.replaces, true))
+  elseif text then
     keys.type(text:match(pattern) or text)
   else
     M.hide()
@@ -78,15 +94,16 @@ function M.dismiss()
   return text ~= nil
 end
 
-local function show(text)
+local function show(text, replaces)
   M.hide()
   if not text then
     return
   end
-  shown = { at = cursor.now(), text = text }
+  shown = { at = cursor.now(), text = text, replaces = replaces }
   latest = shown
+  local drawn = replaces and ' → ' .. text:gsub('\n', ' ') or text
   vim.api.nvim_buf_set_extmark(0, namespace, shown.at.row, #shown.at.before, {
-    virt_text = { { text, 'ForewriteGhost' } },
+    virt_text = { { drawn, { 'ForewriteGhostTerminal', 'ForewriteGhost' } } },
     virt_text_pos = 'inline',
     hl_mode = 'combine',
   })
@@ -99,39 +116,45 @@ local function show(text)
   keys.borrow(actions)
 end
 
----@return string?
-local function untyped_part(item, at, client)
+---@return string? text
+---@return string? replaces
+local function read_item(item, at, client)
   local typed = item.range and at.before:sub(cursor.start_of(item.range, at, client) + 1) or ''
   local text = item.insertText
   -- The text is fed as keys, where a control character would be a command.
-  if vim.startswith(text, typed) and #text > #typed and not text:find('[%z\1-\31\127]') then
+  if text == typed or text:find('[%z\1-\9\11-\31\127]') then
+    return nil
+  elseif vim.startswith(text, typed) and not text:find('\n') then
     return text:sub(#typed + 1)
   end
+  return text, typed
 end
 
 local AUTOMATIC = { triggerKind = 2 }
 local ask = cursor.asker('textDocument/inlineCompletion', AUTOMATIC, is_wanted, function(items, ...)
   latest = nil
-  show(items[1] and untyped_part(items[1], ...))
+  if items[1] then
+    show(read_item(items[1], ...))
+  else
+    M.hide()
+  end
 end)
 
 --- Shortens the ghost text at once if the writer typed along it, so it does not flicker, and asks
 --- for the next.
 function M.update()
-  show(M.text())
+  show(is_wanted() and M.text() or nil, shown and shown.replaces)
   ask()
 end
 
---- The ghost text that shows now or showed until i_CTRL-O, with the line up to it.
----@return string? before
----@return string? text
-function M.latest()
-  local mode = vim.api.nvim_get_mode().mode
+--- Where the ghost text is that shows now, or showed until i_CTRL-O.
+---@return forewrite.Cursor?
+function M.latest_place()
   local unchanged = latest
     and latest.at.buf == vim.api.nvim_get_current_buf()
     and latest.at.tick == vim.b.changedtick
-  if unchanged and (M.text() or mode == 'niI') then
-    return latest.at.before, latest.text
+  if unchanged and (M.text() or vim.api.nvim_get_mode().mode == 'niI') then
+    return latest.at
   end
 end
 

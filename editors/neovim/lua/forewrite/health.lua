@@ -1,5 +1,6 @@
 -- :checkhealth forewrite
 local config = require('forewrite.config')
+local program = require('forewrite.program')
 local servers = require('forewrite.servers')
 
 local M = {}
@@ -9,13 +10,13 @@ local TIMEOUT_MS = 30 * 1000
 local RESTART = 'Then run :Forewrite restart'
 
 --- With its input closed a sound server exits at once, and a broken one says why.
-local function check_start(path)
-  local started, process = pcall(vim.system, config.cmd, { stdin = '', text = true })
+local function check_start(command)
+  local started, process = pcall(vim.system, command, { stdin = '', text = true })
   local complaint = vim.trim(started and process:wait(TIMEOUT_MS).stderr or tostring(process))
   local lines = vim.split(complaint, '\n')
-  health.error(servers.failure .. ': ' .. path, {
+  health.error(servers.failure .. ': ' .. command[1], {
     complaint ~= '' and lines[#lines] or 'See ' .. vim.lsp.log.get_filename(),
-    'Run `forewrite doctor` in a shell',
+    'Run :Forewrite install, which also mends an earlier installation',
     RESTART,
   })
 end
@@ -41,17 +42,17 @@ end
 
 function M.check()
   health.start('Forewrite')
-  local path = vim.fn.exepath(config.cmd[1])
-  if path == '' then
+  local command = program.server()
+  if not command then
     return health.error(config.cmd[1] .. ' was not found', {
-      'In a clone of Forewrite, run `pipx install .`',
+      'Run :Forewrite install. One that is inside the open folder is never used',
       "Or give its place: require('forewrite').setup({ cmd = { '/path/to/forewrite-ls' } })",
       RESTART,
     })
   elseif servers.failure then
-    return check_start(path)
+    return check_start(command)
   end
-  health.ok('Server: ' .. path)
+  health.ok('Server: ' .. command[1])
   local filetypes = vim.tbl_filter(function(filetype)
     return config.filetypes[filetype]
   end, vim.tbl_keys(config.filetypes))

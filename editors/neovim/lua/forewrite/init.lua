@@ -21,6 +21,15 @@ function M.status()
   return require('forewrite.buffers').state(vim.api.nvim_get_current_buf())
 end
 
+--- The language being written, such as "de", for a status line.
+---@return string?
+function M.language()
+  local servers = require('forewrite.servers')
+  local client = servers.current()
+  local language = vim.tbl_get(servers.statuses, client and client.id or 0, 'language')
+  return type(language) == 'table' and language.code or nil
+end
+
 --- The ghost text on show, if there is any.
 ---@return string?
 function M.ghost_text()

@@ -45,18 +45,27 @@ function M.borrow(actions)
   end
 end
 
+local passed_on
+
 function M.press(encoded_key)
   local key = vim.text.hexdecode(encoded_key)
   local action = loan and loan.actions[key]
   if not (action and action()) then
+    -- A plugin that took our mapping as its fallback would hand the key back for ever.
+    local press = { key, vim.api.nvim_get_current_buf(), vim.b.changedtick }
+    local has_come_back = not loan and vim.deep_equal(press, passed_on)
+    passed_on = press
     M.give_back()
-    vim.api.nvim_feedkeys(vim.keycode(key), 'im', false)
+    vim.api.nvim_feedkeys(vim.keycode(key), has_come_back and 'in' or 'im', false)
   end
 end
 
 --- Inserts text as if typed, without mappings: undo, `.` and 'textwidth' treat it like the rest.
-function M.type(text)
+---@param erased? integer how many characters to take back first
+function M.type(text, erased)
   vim.api.nvim_feedkeys(text, 'in', true)
+  -- Each call's keys go in front of the earlier ones.
+  vim.api.nvim_feedkeys(vim.keycode('<BS>'):rep(erased or 0), 'in', false)
 end
 
 return M

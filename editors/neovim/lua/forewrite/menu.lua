@@ -21,10 +21,16 @@ local function completion_plugin()
   return package.loaded['cmp'] or package.loaded['blink.cmp']
 end
 
-function M.any_is_open()
-  local plugin = completion_plugin()
-  local is_visible = type(plugin) == 'table' and (plugin.is_menu_visible or plugin.visible)
-  return vim.fn.pumvisible() == 1 or (is_visible and is_visible()) or false
+--- Whether the writer is choosing from a menu. A plugin's opens at every letter, so that it is open
+--- says nothing.
+function M.is_in_use()
+  local cmp, blink = package.loaded['cmp'], package.loaded['blink.cmp']
+  if type(cmp) == 'table' and cmp.get_active_entry() then
+    return true
+  elseif type(blink) == 'table' and blink.is_menu_visible() then
+    return (blink.get_selected_item_idx() or 1) > 1
+  end
+  return vim.fn.pumvisible() == 1
 end
 
 local function is_open()

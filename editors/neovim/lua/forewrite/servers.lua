@@ -1,6 +1,7 @@
 -- Starts, restarts and stops the server processes: one for each workspace.
 local config = require('forewrite.config')
 local messages = require('forewrite.messages')
+local program = require('forewrite.program')
 
 local M = {}
 
@@ -21,7 +22,7 @@ local LANGUAGE_IDS = {
 M.failure = nil
 
 --- The last `forewrite/status` of each server, by client id.
----@type table<integer, {models: {name: string, path: string}[], problems: string[]}>
+---@type table<integer, {models: {name: string, path: string}[], language: table?, problems: string[]}>
 M.statuses = {}
 
 local crash_times = {}
@@ -39,10 +40,10 @@ function M.current()
   return client and not client:is_stopped() and client or nil
 end
 
-local function fail(reason)
+local function fail(reason, advice)
   if not M.failure then
     M.failure = reason
-    messages.warn(reason .. '. See :checkhealth forewrite')
+    messages.warn(reason .. '. ' .. (advice or 'See :checkhealth forewrite'))
   end
 end
 
@@ -73,7 +74,7 @@ local function on_exit(rpc, crashed)
   end
 end
 
-local function spawn(dispatchers)
+local function spawn(command, dispatchers)
   local rpc
   local function exited(code, signal)
     vim.schedule(function()
@@ -82,7 +83,7 @@ local function spawn(dispatchers)
       on_exit(rpc, code ~= 0 or signal ~= 0)
     end)
   end
-  rpc = vim.lsp.rpc.start(config.cmd, vim.tbl_extend('force', dispatchers, { on_exit = exited }))
+  rpc = vim.lsp.rpc.start(command, vim.tbl_extend('force', dispatchers, { on_exit = exited }))
   return rpc
 end
 
@@ -101,24 +102,31 @@ local handlers = {
 ---@param workspace forewrite.Workspace
 ---@return vim.lsp.Client?
 function M.get(workspace)
-  if vim.fn.executable(config.cmd[1]) == 0 then
-    fail(vim.fs.basename(config.cmd[1]) .. ' was not found')
-  end
   local running = vim.iter(M.list()):find(function(client)
     return vim.deep_equal(client.config.forewrite_workspace, workspace) and not client:is_stopped()
   end)
   if running or M.failure then
     return running
   end
+  local command = program.server()
+  if not command then
+    local advice = config.cmd[1] == program.SERVER and 'Run :Forewrite install' or nil
+    return fail(vim.fs.basename(config.cmd[1]) .. ' was not found', advice)
+  end
   local id = vim.lsp.start({
     name = 'forewrite',
-    cmd = spawn,
+    cmd = function(dispatchers)
+      return spawn(command, dispatchers)
+    end,
     forewrite_workspace = workspace,
     root_dir = workspace.indexed and workspace.folder or nil,
     init_options = config.settings,
     settings = { forewrite = config.settings },
     -- Pushed settings apply in order. If the server asked for them, a save could overtake a pause.
-    capabilities = { workspace = { configuration = false } },
+    capabilities = {
+      workspace = { configuration = false },
+      experimental = { forewrite = { replacements = true } },
+    },
     handlers = handlers,
     get_language_id = function(_, filetype)
       local first = filetype:match('^[^.]*')
@@ -170,6 +178,12 @@ function M.reset()
     end, SHUTDOWN_MS)
   end
   M.failure, crash_times = nil, {}
+end
+
+--- Stops every server, and starts none until the next reset.
+function M.suspend(reason)
+  M.reset()
+  M.failure = reason
 end
 
 return M

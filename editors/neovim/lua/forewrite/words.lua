@@ -1,4 +1,4 @@
--- The writer's own words: block, allow, add, forget, list and learn.
+-- The writer's own words: block, allow, add, forget, abbreviate, list and learn.
 local config = require('forewrite.config')
 local cursor = require('forewrite.cursor')
 local ghost = require('forewrite.ghost')
@@ -9,32 +9,8 @@ local workspace = require('forewrite.workspace')
 
 local M = {}
 
--- Unlike <cword>, this takes `don't` whole and leaves out the underscores of `_word_`.
-local LETTERS = [[\%(\a\|[^\x01-\x7f]\@=\k\)\+]]
-local WORD = LETTERS .. "\\%(['’]" .. LETTERS .. '\\)*'
 local LIST_FILETYPE = 'forewrite-words'
 local START_POLL_MS = 50
-
---- The first word of `line` that ends after byte `index`.
-local function word_from(line, index)
-  local word, last = nil, 0
-  repeat
-    local match = vim.fn.matchstrpos(line, WORD, last)
-    word, last = match[1], match[3]
-  until word == '' or last > index
-  return word ~= '' and word or nil
-end
-
-local function word_in_view()
-  local before, suggestion = ghost.latest()
-  if before then
-    return word_from(before .. suggestion, #before)
-  end
-  local at = cursor.now()
-  -- In Insert mode the cursor stands just past the word.
-  local inserting = vim.api.nvim_get_mode().mode:find('^i')
-  return menu.word() or word_from(at.before .. at.after, #at.before - (inserting and 1 or 0))
-end
 
 --- Runs a server command. All servers share the writer's words, so any of them will do.
 local function execute(command, arguments, on_result, token)
@@ -68,12 +44,34 @@ local function execute(command, arguments, on_result, token)
   send()
 end
 
+--- The suggested word, or else the one under the cursor. The server says what a word is.
+---@param on_word fun(word: string?)
+local function find_word_in_view(on_word)
+  local client, suggested = servers.current(), ghost.latest_place()
+  if vim.bo.filetype == LIST_FILETYPE then
+    return on_word(vim.b.forewrite_words[vim.fn.line('.')])
+  elseif not client or menu.word() then
+    return on_word(menu.word() or vim.fn.expand('<cword>'):match('.+'))
+  end
+  local place = cursor.params(client)
+  if suggested then
+    place.position.character = vim.str_utfindex(suggested.before, client.offset_encoding)
+  end
+  execute('forewrite.words.at', { place }, function(words)
+    on_word(suggested and words.ghost[1] or words.written[1])
+  end)
+end
+
 ---@param action 'add'|'allow'|'block'|'forget'
----@param word? string by default the suggested word, or else the one under the cursor
+---@param word? string by default the one in view
 function M.change(action, word)
-  word = word or word_in_view()
   if not word then
-    return messages.warn('no word here to ' .. action)
+    return find_word_in_view(function(found)
+      if found then
+        return M.change(action, found)
+      end
+      messages.warn('no word here to ' .. action)
+    end)
   end
   execute('forewrite.words.' .. action, { word }, function()
     ghost.update()
@@ -82,6 +80,15 @@ function M.change(action, word)
       M.list()
     end
   end)
+end
+
+---@param argument? string the abbreviation, a space, and the text that it stands for
+function M.abbreviate(argument)
+  local short, text = (argument or ''):match('^(%S+)%s+(.+)$')
+  if not short then
+    return messages.warn('use :Forewrite abbreviate SHORT TEXT')
+  end
+  execute('forewrite.words.abbreviate', { short, text })
 end
 
 local function describe(entry)
@@ -106,6 +113,9 @@ function M.list()
       end
       open_list_window()
     end
+    vim.b.forewrite_words = vim.tbl_map(function(entry)
+      return entry.word
+    end, entries)
     vim.bo.modifiable = true
     vim.api.nvim_buf_set_lines(0, 0, -1, true, vim.tbl_map(describe, entries))
     vim.bo.modifiable = false

@@ -35,4 +35,9 @@ function M.of(buf)
   return { folder = folder, indexed = false }
 end
 
+---@param workspace forewrite.Workspace
+function M.holds(workspace, path)
+  return contains(workspace.folder, real(path))
+end
+
 return M
