@@ -1,6 +1,7 @@
-"""Builds the VS Code extension as a .vsix, by default with the server and the model inside."""
+"""Builds the VS Code extension as a .vsix, by default with the server and its models inside."""
 
 import argparse
+import base64
 import importlib.util
 import json
 import os
@@ -9,10 +10,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 REPOSITORY = HERE.parents[1]
+PICTURE = "../../docs/images/vscode.png"
+MAX_MEGABYTES = 250
 
 _SYSTEMS = {"Linux": "linux", "Darwin": "darwin", "Windows": "win32"}
 _PROCESSORS = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64", "arm64": "arm64"}
@@ -48,7 +52,7 @@ def install_node_packages() -> None:
 def stage_client(stage: Path) -> None:
     run("npm", "run", "check")
     run("npm", "run", "bundle", "--", f"--outfile={stage / 'dist' / 'extension.js'}")
-    for source in (HERE / "package.json", HERE / "README.md", REPOSITORY / "LICENSE"):
+    for source in (HERE / "package.json", HERE / "icon.png", REPOSITORY / "LICENSE"):
         shutil.copy(source, stage)
     (stage / ".vscodeignore").touch()
     # The first line is the extension itself.
@@ -61,9 +65,29 @@ def stage_client(stage: Path) -> None:
     (stage / "ThirdPartyNotices.txt").write_text("\n\n".join(notices), encoding="utf-8")
 
 
-def stage_server(stage: Path, scratch: Path) -> None:
-    places: list[str | Path] = ["--distpath", stage, "--workpath", scratch]
-    run(sys.executable, "-m", "PyInstaller", "--log-level=WARN", *places, HERE / "server.spec")
+def stage_server(stage: Path, scratch: Path, has_neural: bool) -> None:
+    places: list[str | Path] = ["--distpath", scratch / "dist", "--workpath", scratch / "work"]
+    recipe: list[str | Path] = [HERE / "server.spec", *(["--", "--neural"] if has_neural else [])]
+    run(sys.executable, "-m", "PyInstaller", "--log-level=WARN", *places, *recipe)
+    # A .vsix holds no links, and on macOS PyInstaller makes them even to folders.
+    shutil.copytree(scratch / "dist" / "server", stage / "server", symlinks=False)
+
+
+def stage_neural_model(stage: Path) -> None:
+    """Where the frozen server's `manifest.PACKAGED` is."""
+    folder = stage / "server" / "_internal" / "forewrite_models" / "data" / "neural"
+    run(sys.executable, "-m", "forewrite_builder", "neural", "install", "-o", folder)
+    for notice in (HERE / "neural-licence").iterdir():
+        shutil.copy(notice, folder)
+
+
+def add_page(package: Path) -> None:
+    """With its picture inside. vsce takes only pictures from the web, and we have no host."""
+    picture = base64.b64encode((HERE / PICTURE).read_bytes()).decode()
+    page = (HERE / "README.md").read_text(encoding="utf-8")
+    page = page.replace(PICTURE, f"data:image/png;base64,{picture}")
+    with zipfile.ZipFile(package, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("extension/README.md", page)
 
 
 def main() -> None:
@@ -73,14 +97,21 @@ def main() -> None:
         action="store_true",
         help="make a small package for any platform, which runs the forewrite-ls on PATH",
     )
+    parser.add_argument(
+        "--no-neural", action="store_true", help="leave out the neural model and its runtime"
+    )
     parser.add_argument("-o", "--output", type=Path, help="the file to write (default: in dist/)")
     options = parser.parse_args()
 
     target = None if options.no_server else platform_target()
-    if target and not all(map(importlib.util.find_spec, ["PyInstaller", "forewrite_server"])):
-        sys.exit("Packing the server needs both installed: pip install . pyinstaller")
+    has_neural = bool(target) and not options.no_neural
+    needed = ["PyInstaller", "forewrite_server", *(["onnxruntime"] if has_neural else [])]
+    if target and not all(map(importlib.util.find_spec, needed)):
+        project = '".[neural]"' if has_neural else "."
+        sys.exit(f"Packing the server needs more installed: pip install {project} pyinstaller")
     version = json.loads((HERE / "package.json").read_bytes())["version"]
-    name = "-".join(filter(None, ["forewrite", version, target]))
+    light = "light" if target and not has_neural else None
+    name = "-".join(filter(None, ["forewrite", version, target, light]))
     output = (options.output or REPOSITORY / "dist" / f"{name}.vsix").resolve()
     output.parent.mkdir(parents=True, exist_ok=True)
 
@@ -89,10 +120,15 @@ def main() -> None:
         stage = Path(scratch, "extension")
         stage_client(stage)
         if target:
-            stage_server(stage, Path(scratch, "pyinstaller"))
+            stage_server(stage, Path(scratch, "pyinstaller"), has_neural)
+        if has_neural:
+            stage_neural_model(stage)
         flags = ["--no-dependencies", "--allow-missing-repository"]
         flags += ["--target", target] if target else []
         run("vsce", "package", *flags, "--out", output, folder=stage)
+    add_page(output)
+    if (megabytes := output.stat().st_size / 1e6) > MAX_MEGABYTES:
+        sys.exit(f"{output} is {megabytes:.0f} MB, over the limit of {MAX_MEGABYTES} MB.")
     print(output)
 
 

@@ -46,7 +46,7 @@ def key_to_ghost_milliseconds(text):
         vsix = build_vsix(Path(folder, "forewrite.vsix"), "--no-server")
         with vscode(browser, vsix, Path(folder), {}, programs=[server]) as editor:
             editor.open("typed.txt")
-            eventually(editor.status, "Forewrite: english")
+            eventually(editor.status, lambda status: "english" in status.lower())
             editor.page.evaluate(_WATCH, GHOST)
             timings = [_time_key(editor, character) for character in text]
     return [milliseconds for milliseconds in timings if milliseconds is not None]

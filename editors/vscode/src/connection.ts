@@ -7,11 +7,12 @@ import * as vscode from "vscode";
 import {
   CloseAction,
   ErrorAction,
+  type InitializeParams,
   LanguageClient,
+  type Middleware,
   RevealOutputChannelOn,
 } from "vscode-languageclient/node";
 import { languages, SCHEMES, SECTION, serverSettings } from "./settings";
-import { suggestionMiddleware } from "./suggestions";
 
 const START_LIMIT_S = 60;
 const EXIT_LIMIT_MS = 2000;
@@ -21,6 +22,12 @@ class QuietClient extends LanguageClient {
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
   }
+
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    // `Replacements` shows the inline items that do not go on from what is typed.
+    params.capabilities.experimental = { [SECTION]: { replacements: true } };
+  }
 }
 
 export class Connection {
@@ -29,7 +36,12 @@ export class Connection {
   readonly ended: Promise<string>;
   private readonly process: ChildProcess;
 
-  constructor(command: string, extensionFolder: string, log: vscode.LogOutputChannel) {
+  constructor(
+    command: string,
+    extensionFolder: string,
+    log: vscode.LogOutputChannel,
+    middleware: Middleware,
+  ) {
     // Not in the workspace: Windows looks for a program in the working folder first.
     this.process = spawn(command, ["--stdio"], { cwd: extensionFolder, windowsHide: true });
     this.ended = once(this.process, "exit").then(
@@ -51,7 +63,7 @@ export class Connection {
         closed: () => ({ action: CloseAction.DoNotRestart }),
       },
       middleware: {
-        ...suggestionMiddleware,
+        ...middleware,
         workspace: {
           configuration: ({ items }) =>
             items.map(({ section }) => (section === SECTION ? serverSettings() : null)),
@@ -71,7 +83,9 @@ export class Connection {
       // A closed pipe is noticed before the exit that explains it.
       () => delay(EXIT_LIMIT_MS, "did not answer as a language server"),
     );
-    const late = delay(START_LIMIT_S * 1000, `did not answer in ${START_LIMIT_S} s`, { ref: false });
+    const late = delay(START_LIMIT_S * 1000, `did not answer in ${START_LIMIT_S} s`, {
+      ref: false,
+    });
     return Promise.race([started, this.ended, late]);
   }
 

@@ -1,12 +1,13 @@
 // Connects the editor's events and commands to the other modules.
 
 import * as vscode from "vscode";
-import { chooseModel } from "./models";
+import { Cursor } from "./cursor";
+import { chooseModel, toggleNeural } from "./models";
 import { Server } from "./server";
-import { change, isSwitchedOn, SECTION, toggleLanguage } from "./settings";
+import { change, isSwitchedOn, SECTION, toggleLanguage, toggleMode } from "./settings";
 import { statusItem } from "./status";
-import { openMenuOnLetter } from "./suggestions";
-import { actOnWord, learnFolder, listWords } from "./words";
+import { Suggestions } from "./suggestions";
+import { abbreviate, actOnWord, learnFolder, listWords } from "./words";
 
 const RESTARTING_SETTINGS = ["enabled", "languages", "server.path", "neural.path"];
 
@@ -14,7 +15,9 @@ let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Forewrite", { log: true });
-  const server = new Server(context.extensionPath, log);
+  const suggestions = new Suggestions();
+  const cursor = new Cursor();
+  const server = new Server(context.extensionPath, log, suggestions.middleware);
   running = server;
 
   // No process runs until there is prose: a window with only code in it pays nothing.
@@ -32,12 +35,17 @@ export function activate(context: vscode.ExtensionContext): void {
     resume: () => change("enabled", () => true),
     restart: () => server.restart(),
     showLog: () => log.show(),
-    chooseModel: () => chooseModel(context.globalState),
+    chooseModel: () => chooseModel(server, context.globalState),
+    toggleNeural: () => toggleNeural(server),
+    toggleMode,
     toggleLanguage,
-    blockWord: () => actOnWord(server, "block"),
-    forgetWord: () => actOnWord(server, "forget"),
-    addWord: () => actOnWord(server, "add"),
-    allowWord: () => actOnWord(server, "allow"),
+    acceptReplacement: () => suggestions.replacements.accept(),
+    dismissReplacement: () => suggestions.replacements.hide(),
+    abbreviate: () => abbreviate(server),
+    blockWord: () => actOnWord(server, cursor.place, "block"),
+    forgetWord: () => actOnWord(server, cursor.place, "forget"),
+    addWord: () => actOnWord(server, cursor.place, "add"),
+    allowWord: () => actOnWord(server, cursor.place, "allow"),
     listWords: () => listWords(server),
     learnFolder: () => learnFolder(server),
     pauseLearning: () => change("learning", () => false),
@@ -46,7 +54,10 @@ export function activate(context: vscode.ExtensionContext): void {
 
   context.subscriptions.push(
     log,
+    suggestions,
+    cursor,
     statusItem(server),
+    server.onDidChange(() => server.state.kind === "on" || suggestions.reset()),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`${SECTION}.${name}`, async () => {
         try {
@@ -61,9 +72,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidChangeTextDocument((event) => {
       // The commit box is no editor: the first key in it is the only sign that it is in use.
       startFor(event.document);
-      if (server.state.kind === "on") {
-        openMenuOnLetter(event);
-      }
+      void suggestions.changed(event, server.runningClient);
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(restartIfStarted),
     vscode.workspace.onDidChangeConfiguration((event) => {

@@ -1,7 +1,11 @@
 // Keeps a server running while one is wanted, and says once what to do when that fails.
 
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, type LanguageClient } from "vscode-languageclient/node";
+import {
+  ExecuteCommandRequest,
+  type LanguageClient,
+  type Middleware,
+} from "vscode-languageclient/node";
 import { Connection } from "./connection";
 import { type Executable, findExecutable } from "./executable";
 import { settings } from "./settings";
@@ -11,7 +15,8 @@ const CRASH_WINDOW_MS = 3 * 60 * 1000;
 
 /** The server's `forewrite/status` notification. */
 export interface Status {
-  models: { name: string; path: string }[];
+  models: { name: string; path: string; kind?: "neural" }[];
+  language?: { code: string; name: string } | null;
   problems: string[];
 }
 
@@ -32,6 +37,7 @@ export class Server {
   constructor(
     private readonly extensionFolder: string,
     private readonly log: vscode.LogOutputChannel,
+    private readonly middleware: Middleware,
   ) {}
 
   /** A later call takes over from one that is still under way. */
@@ -52,6 +58,10 @@ export class Server {
     await this.stopped;
   }
 
+  get runningClient(): LanguageClient | undefined {
+    return this.state.kind === "on" ? this.connection?.client : undefined;
+  }
+
   /** The running client, started if need be. Throws what the writer should do if there is none. */
   async client(): Promise<LanguageClient> {
     if (this.state.kind === "idle") {
@@ -69,7 +79,7 @@ export class Server {
     return this.connection.client;
   }
 
-  async execute<T>(command: string, ...args: string[]): Promise<T> {
+  async execute<T>(command: string, ...args: unknown[]): Promise<T> {
     const client = await this.client();
     return client.sendRequest(ExecuteCommandRequest.type, { command, arguments: args });
   }
@@ -78,7 +88,8 @@ export class Server {
     this.log.info(`Starting ${executable.command}`);
     let connection: Connection;
     try {
-      connection = new Connection(executable.command, this.extensionFolder, this.log);
+      const { extensionFolder, log, middleware } = this;
+      connection = new Connection(executable.command, extensionFolder, log, middleware);
     } catch (error) {
       // Node throws some of a launch's errors, and emits the others.
       return this.fail(executable, `could not be run (${(error as NodeJS.ErrnoException).code})`);
@@ -117,7 +128,11 @@ export class Server {
     this.setState({ kind: "failed", message });
     void vscode.window.showErrorMessage(message, "Open Settings", "Show Log").then((choice) => {
       if (choice === "Open Settings") {
-        void vscode.commands.executeCommand("workbench.action.openSettings", "forewrite.server");
+        // In a remote window, the user's settings leave out those that belong to a machine.
+        const page = vscode.env.remoteName ? "openRemoteSettings" : "openSettings";
+        void vscode.commands.executeCommand(`workbench.action.${page}`, {
+          query: "forewrite.server",
+        });
       } else if (choice === "Show Log") {
         this.log.show();
       }

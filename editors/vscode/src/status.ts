@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import type { Server, State } from "./server";
-import { isSwitchedOn, settings } from "./settings";
+import { isSwitchedOn, languageSwitches, SCHEMES, settings } from "./settings";
 
 export function statusItem(server: Server): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right);
@@ -13,16 +13,18 @@ export function statusItem(server: Server): vscode.Disposable {
     arguments: [">Forewrite: "],
   };
   const update = () => {
-    const { icon, label, tooltip, alert } = describe(server.state);
+    const document = vscode.window.activeTextEditor?.document;
+    const canType = document && SCHEMES.includes(document.uri.scheme);
+    if (!canType || !(document.languageId in languageSwitches())) {
+      return item.hide();
+    }
+    const { icon, label, tooltip, alert } = isSwitchedOn(document)
+      ? describe(server.state)
+      : switchedOff(document.languageId);
     item.text = `$(${icon}) Forewrite: ${label}`;
     item.tooltip = tooltip;
     item.backgroundColor = alert && new vscode.ThemeColor(`statusBarItem.${alert}Background`);
-    const document = vscode.window.activeTextEditor?.document;
-    if (document && isSwitchedOn(document)) {
-      item.show();
-    } else {
-      item.hide();
-    }
+    item.show();
   };
   update();
   return vscode.Disposable.from(
@@ -42,6 +44,10 @@ interface Appearance {
   alert?: "error" | "warning";
 }
 
+function switchedOff(language: string): Appearance {
+  return { icon: "circle-slash", label: "off", tooltip: `Forewrite is off for ${language}.` };
+}
+
 function describe(state: State): Appearance {
   switch (state.kind) {
     case "idle":
@@ -52,8 +58,12 @@ function describe(state: State): Appearance {
     case "failed":
       return { icon: "error", label: "failed", tooltip: state.message, alert: "error" };
     case "on": {
-      const { models, problems } = state.status;
-      const names = models.map(({ name }) => name).join(" + ") || "no model";
+      const { models, language, problems } = state.status;
+      const isAutomatic = language && !settings().get<string[]>("models")?.length;
+      const parts = isAutomatic
+        ? [language.name, ...models.flatMap(({ kind }) => kind ?? [])]
+        : models.map(({ name, kind }) => kind ?? name);
+      const names = parts.join(" + ") || "no model";
       return {
         icon: problems.length ? "warning" : "edit",
         label: settings().get("learning") ? names : `${names} (not learning)`,

@@ -2,18 +2,10 @@
 
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import {
-  CompletionRequest,
-  ExecuteCommandRequest,
-  InlineCompletionRequest,
-  InlineCompletionTriggerKind,
-  type LanguageClient,
-  WorkDoneProgress,
-} from "vscode-languageclient/node";
+import { ExecuteCommandRequest, WorkDoneProgress } from "vscode-languageclient/node";
+import type { Place } from "./cursor";
 import type { Server } from "./server";
 import { isSwitchedOn } from "./settings";
-
-const WORD = /\p{L}[\p{L}\p{M}]*(?:['’][\p{L}\p{M}]+)*/gu;
 
 const ACTIONS = {
   block: { label: "Block", detail: "Never suggest it" },
@@ -29,60 +21,75 @@ interface StoredWord {
   kind: "learned" | "added" | "blocked" | "allowed" | "abbreviation";
 }
 
-export async function actOnWord(server: Server, action: Action): Promise<void> {
-  const client = await server.client();
-  const editor = vscode.window.activeTextEditor;
-  const nearby = editor && isSwitchedOn(editor.document) ? await wordsAt(editor, client) : undefined;
-  const { ghost = [], written = [], menu = [] } = nearby ?? {};
+const ORIGINS = { ghost: "suggested", written: "under the cursor", menu: "in the menu" };
+type Origin = keyof typeof ORIGINS;
+
+export async function actOnWord(
+  server: Server,
+  place: Place | undefined,
+  action: Action,
+): Promise<void> {
   // One silences what was suggested, and adds what one wrote.
+  const origins: Origin[] =
+    action === "block" || action === "forget" ? ["ghost", "written", "menu"] : ["written", "ghost"];
   const offered =
-    action === "block" || action === "forget"
-      ? [...ghost, ...written, ...menu]
-      : [...written, ...ghost];
-  const distinct = offered.filter(
-    (item, index) => offered.findIndex(({ label }) => label === item.label) === index,
-  );
-  const word = await pickOrType(`${ACTIONS[action].label} a word`, distinct);
+    place && isSwitchedOn(place.document) ? await wordsAt(server, place, origins) : [];
+  const word = await pickOrType(`${ACTIONS[action].label} a word`, offered);
   if (word) {
     await server.execute(`forewrite.words.${action}`, word);
   }
 }
 
-async function wordsAt({ document, selection }: vscode.TextEditor, client: LanguageClient) {
-  const place = client.code2ProtocolConverter.asTextDocumentPositionParams(
-    document,
-    selection.active,
+async function wordsAt(server: Server, { document, position }: Place, origins: Origin[]) {
+  const { code2ProtocolConverter: converter } = await server.client();
+  const place = converter.asTextDocumentPositionParams(document, position);
+  const words = await server.execute<Record<Origin, string[]>>("forewrite.words.at", place);
+  const items = origins.flatMap((origin) =>
+    words[origin].map((label) => ({ label, description: ORIGINS[origin] })),
   );
-  const context = { triggerKind: InlineCompletionTriggerKind.Automatic };
-  const [ghosts, menu] = await Promise.all([
-    client.sendRequest(InlineCompletionRequest.type, { ...place, context }).then(itemsOf),
-    client.sendRequest(CompletionRequest.type, place).then(itemsOf),
-  ]);
-  const ghost = selection.isEmpty ? ghosts[0]?.insertText : undefined;
-  const range = document.getWordRangeAtPosition(selection.start, WORD);
-  return {
-    ghost: wordsIn(typeof ghost === "string" ? ghost : "", "suggested"),
-    written: wordsIn(range ? document.getText(range) : "", "under the cursor"),
-    menu: menu.flatMap(({ label }) => wordsIn(label, "in the menu")),
-  };
+  return items.filter((item) => items.find(({ label }) => label === item.label) === item);
 }
 
-function itemsOf<T>(result: T[] | { items: T[] } | null): T[] {
-  return Array.isArray(result) ? result : (result?.items ?? []);
+/** What is typed is always the first choice, and the word that Enter takes. */
+function pickOrType(title: string, offered: vscode.QuickPickItem[]): Promise<string | undefined> {
+  const picker = vscode.window.createQuickPick();
+  Object.assign(picker, { title, items: offered, placeholder: "Type the word, or choose one" });
+  picker.onDidChangeValue((value) => {
+    const label = value.trim();
+    const others = offered.filter((item) => item.label !== label);
+    picker.items = label ? [{ label, description: "as typed" }, ...others] : offered;
+  });
+  return new Promise<string | undefined>((resolve) => {
+    // Enter can arrive before the list has the last letters, so a choice counts only once seen.
+    let chosenFor = "";
+    picker.onDidChangeActive(([item]) => {
+      chosenFor =
+        item && item !== picker.items[0] && picker.items.includes(item) ? picker.value : "";
+    });
+    picker.onDidAccept(() => {
+      const chosen = picker.selectedItems[0]?.label;
+      resolve(picker.value === chosenFor ? chosen : picker.value.trim());
+    });
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  }).finally(() => picker.dispose());
 }
 
-function wordsIn(text: string, description: string): vscode.QuickPickItem[] {
-  return (text.match(WORD) ?? []).map((label) => ({ label, description }));
-}
-
-async function pickOrType(title: string, offered: vscode.QuickPickItem[]) {
-  const another = { label: "Another word…", alwaysShow: true };
-  const choice = offered.length
-    ? await vscode.window.showQuickPick([...offered, another], { title })
-    : another;
-  return choice === another
-    ? (await vscode.window.showInputBox({ title, prompt: "Type the word" }))?.trim()
-    : choice?.label;
+export async function abbreviate(server: Server): Promise<void> {
+  const title = "Add an abbreviation";
+  const editor = vscode.window.activeTextEditor;
+  const selected = editor?.document.getText(editor.selection);
+  const short = await vscode.window.showInputBox({ title, prompt: "What you will type: brb, say" });
+  if (!short?.trim()) {
+    return;
+  }
+  // The box would drop a selection's line breaks.
+  const text = selected?.includes("\n")
+    ? selected
+    : await vscode.window.showInputBox({ title, prompt: "What it stands for", value: selected });
+  if (text) {
+    await server.execute("forewrite.words.abbreviate", short.trim(), text);
+  }
 }
 
 export async function listWords(server: Server): Promise<void> {
@@ -116,7 +123,10 @@ export async function learnFolder(server: Server): Promise<void> {
   if (!folder) {
     return;
   }
-  const options = { location: vscode.ProgressLocation.Notification, title: "Forewrite is learning" };
+  const options = {
+    location: vscode.ProgressLocation.Notification,
+    title: "Forewrite is learning",
+  };
   await vscode.window.withProgress(options, async (progress) => {
     const workDoneToken = randomUUID();
     let shown = 0;

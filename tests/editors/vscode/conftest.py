@@ -38,7 +38,12 @@ def shared_window(browser, model, tmp_path_factory):
     root = tmp_path_factory.mktemp("vscode")
     vsix = build_vsix(root / "forewrite.vsix")
     subprocess.run(["git", "init", "-q", root / "workspace"], check=True)
-    settings = {"forewrite.models": [str(model)], "forewrite.workspace": False}
+    settings = {
+        "forewrite.models": [str(model)],
+        "forewrite.workspace": False,
+        "forewrite.ghostMinLength": 2,
+        "forewrite.neural.enabled": False,
+    }
     with vscode(browser, vsix, root, settings) as window:
         yield window
 

@@ -88,7 +88,8 @@ def vscode(browser, vsix, root, settings, *, programs=(), trusted=True, **page_o
         # Keeps code-server from running a login shell, which would bring back the real PATH.
         "VSCODE_CLI": "1",
     }
-    _run_quietly([*command, "--install-extension", vsix], environment)
+    if vsix:
+        _run_quietly([*command, "--install-extension", vsix], environment)
 
     command += ["--bind-addr", "127.0.0.1:0", "--auth", "none"]
     command += ["--disable-telemetry", "--disable-update-check", "--disable-proxy"]

@@ -53,19 +53,22 @@ def test_allowed_values_agree(name):
         assert [server_accepts(name, value) for value in values] == allowed
     else:
         for kind, value in {"boolean": True, "string": "a", "array": ["a"], "number": 2}.items():
-            assert server_accepts(name, value) == (kind in schema["type"])
+            # The server takes one string for a list of one.
+            is_allowed = kind in schema["type"] or (kind, schema["type"]) == ("string", "array")
+            assert server_accepts(name, value) == is_allowed
 
 
 def test_an_untrusted_workspace_sets_only_what_is_harmless():
     restricted = MANIFEST["capabilities"]["untrustedWorkspaces"]["restrictedConfigurations"]
     user_only = [name for name, schema in SCHEMA.items() if schema.get("scope") == "application"]
-    harmless = ["exclude", "ghostThreshold", "maxSuggestions", "mode", "smoothing", "typos"]
+    harmless = ["exclude", "ghostMinLength", "ghostThreshold", "maxSuggestions", "mode"]
+    harmless += ["smoothing", "typos"]
     assert SCHEMA.keys() - {*restricted, *user_only} == {f"forewrite.{name}" for name in harmless}
 
 
-def test_editor_defaults_change_only_for_languages_that_are_on():
-    changed = {key.strip("[]") for key in MANIFEST["contributes"]["configurationDefaults"]}
-    assert changed == SCHEMA["forewrite.languages"]["default"].keys()
+def test_no_setting_of_the_editor_is_changed_and_no_key_is_always_taken():
+    assert "configurationDefaults" not in MANIFEST["contributes"]
+    assert all("forewrite." in key["when"] for key in MANIFEST["contributes"]["keybindings"])
 
 
 def test_settings_and_commands_are_described():

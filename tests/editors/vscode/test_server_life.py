@@ -1,9 +1,10 @@
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.editors.vscode.launch import installed_server
-from tests.editors.vscode.window import eventually
+from tests.editors.vscode.window import STATUS, eventually
 
 pytestmark = pytest.mark.editor
 
@@ -38,7 +39,7 @@ def write_program(folder, script):
 def test_the_package_carries_the_server_and_the_model(editor):
     editor.configure({"forewrite.models": []})
     editor.open("notes.md")
-    eventually(editor.status, "Forewrite: english")
+    eventually(editor.status, lambda status: status.lower() == "forewrite: english")
     assert editor.servers()[0].exe().startswith(str(editor.root / "data/extensions"))
     editor.type("As soon as poss")
     assert "possible" in editor.open_menu()
@@ -136,16 +137,64 @@ def test_choosing_a_model(editor, write, build_model, tmp_path):
     eventually(editor.ghost, "mattan")
 
     editor.run("Forewrite: Choose a Model…")
-    editor.choose("model + english")
+    editor.choose("model + English")
     eventually(editor.status, "Forewrite: model + english")
 
 
-def test_the_neural_setting_reaches_a_server_without_the_extra(editor, write):
+def test_choosing_a_damaged_model_keeps_the_working_one(editor, write, tmp_path):
+    (damaged := tmp_path / "damaged.db").write_text("not a model")
     write()
-    editor.configure({"forewrite.neural.enabled": True})
-    editor.wait_for_message("neural")
+    editor.run("Forewrite: Choose a Model…")
+    editor.choose("Model files…")
+    editor.give_path(damaged)
+    editor.wait_for_message("cannot use damaged.db, and kept")
+    eventually(editor.status, READY)
     assert_suggests(editor)
-    assert len(editor.messages()) == 1
+
+
+def test_the_package_s_neural_model_needs_no_setting_and_has_a_switch(editor, write):
+    write()
+    # The wait is long so that a busy machine cannot fail the test.
+    editor.configure({"forewrite.neural.enabled": None, "forewrite.neural.waitMs": 20_000})
+    eventually(editor.status, "Forewrite: model + neural")
+    editor.type("I pledge allegiance to the Flag of the Un")
+    eventually(editor.ghost, lambda ghost: ghost.startswith("ited States of America"))
+    editor.press("Tab")
+    eventually(editor.saved_text, lambda text: "the United States of America" in text)
+    (server,) = editor.servers()
+    assert list(Path(server.exe()).parent.rglob("neural/LICENSE.txt"))
+    for status in READY, "Forewrite: model + neural":
+        editor.run("Forewrite: Switch the Neural Model On or Off")
+        eventually(editor.status, status)
+    assert editor.messages() == []
+
+
+def test_a_language_that_is_off_can_be_switched_on_from_the_status_item(editor, write):
+    write()
+    for now, then in (READY, "Forewrite: off"), ("Forewrite: off", READY):
+        editor.page.locator(STATUS, has_text=now).click()
+        editor.answer(">Forewrite: Switch On")
+        editor.choose("Forewrite: Switch On or Off for This Language")
+        eventually(editor.status, then)
+
+
+def test_a_failure_s_button_shows_the_server_s_setting_in_a_remote_window(editor, write, tmp_path):
+    write()
+    editor.configure({"forewrite.server.path": str(tmp_path / "absent")})
+    editor.page.locator(".notification-toast .monaco-button", has_text="Open Settings").click()
+    editor.page.locator(".setting-item-contents[data-key='forewrite.server.path']").wait_for()
+
+
+def test_the_extension_s_page_shows_its_picture(editor):
+    editor.press("Control+Shift+X")
+    editor.page.locator(".extension-list-item", has_text="Forewrite").click()
+
+    def widths():
+        pictures = (frame.locator("img[alt^='Ghost text']") for frame in editor.page.frames)
+        return [w for p in pictures for w in p.evaluate_all("all => all.map(i => i.naturalWidth)")]
+
+    eventually(widths, any)
+    editor.press("Control+Shift+E")
 
 
 def test_showing_the_log(editor, write):

@@ -13,7 +13,7 @@ def accept(editor, typed, ghost):
     editor.press("Tab")
 
 
-@pytest.mark.parametrize("name", ["notes.md", "notes.txt", "notes.rst", "notes.tex"])
+@pytest.mark.parametrize("name", ["notes.md", "notes.txt", "notes.rst", "notes.tex", "SKILL.md"])
 def test_tab_accepts_ghost_text(editor, write, name):
     write(name)
     accept(editor, "We sailed into the har", "bour")
@@ -78,6 +78,20 @@ def test_menu_replaces_the_whole_typed_word(editor, write, typed, repaired):
     eventually(editor.saved_text, repaired)
 
 
+def test_tab_takes_a_repair_only_while_it_shows(editor, write):
+    write()
+    editor.type("They will recieve")
+    eventually(editor.replacement, " → receive")
+    editor.press("Tab")
+    eventually(editor.saved_text, "They will receive")
+    editor.type(". They will recieve")
+    eventually(editor.replacement, " → receive")
+    editor.press("Escape")
+    eventually(editor.replacement, "")
+    editor.press("Tab")
+    eventually(editor.saved_text, "They will receive. They will recieve    ")
+
+
 def test_enter_makes_a_new_line_past_ghost_text_and_menu(editor, write):
     write("notes.txt")
     editor.type("We sailed into the har")
@@ -126,7 +140,6 @@ def test_silence_in_a_code_fence(editor, write):
     editor.press("Control+Home", "ArrowDown")
     editor.type("We sailed into the har")
     editor.assert_no_ghost()
-    editor.assert_empty_menu()
     editor.press("Tab", "Control+End")
     accept(editor, "We sailed into the har", "bour")
     fence = "```\nWe sailed into the har  \n```\n\n"
@@ -143,9 +156,7 @@ def test_commit_message_file(editor, write):
 
 def test_commit_box(editor, write):
     write()
-    editor.press("Control+Shift+G")
-    editor.page.locator(".scm-editor .monaco-editor").click()
-    editor.wait_for_editor("vscode-scm:")
+    editor.focus_commit_box()
     accept(editor, "Please fix the ligh", "thouse")
     editor.type(".")
     eventually(lambda: editor.texts(".scm-editor .view-line"), ["Please fix the lighthouse."])
@@ -175,14 +186,47 @@ def test_menu_mode_opens_the_menu_unasked(editor, write):
     eventually(editor.saved_text, "Weather \n")
 
 
+def test_in_menu_mode_tab_indents_after_a_list_marker(editor, write):
+    editor.configure({"forewrite.mode": "ghost"})  # so the command writes where `reset` undoes it
+    write()
+    editor.run("Forewrite: Switch Between Ghost Text and the Menu")
+    editor.wait_for_message("opens the menu")
+    editor.type("Weath")
+    eventually(editor.menu, lambda menu: menu[:1] == ["Weather"])
+    editor.press("Enter")
+    editor.type("- ", delay_ms=500)
+    editor.press("Tab")
+    eventually(editor.saved_text, "Weath\n-   ")
+
+
+def test_in_menu_mode_the_commit_box_s_first_word_gets_a_menu(editor, write):
+    editor.configure({"forewrite.mode": "menu"})
+    write()
+    editor.focus_commit_box()
+    editor.type("Weath")
+    eventually(editor.menu, lambda menu: menu[:1] == ["Weather"])
+    editor.press("Enter")
+    eventually(lambda: editor.texts(".scm-editor .view-line"), ["Weath", ""])
+    editor.press("Control+a", "Delete")
+
+
+def test_the_editor_s_own_words_hide_no_ghost_text_and_take_no_enter(editor, write):
+    """In plain text, the editor opens a menu of the document's words after each letter."""
+    write("notes.txt", "harpsichord ")
+    editor.type("we sailed into the har", delay_ms=100)
+    eventually(editor.ghost, "bour")
+    assert editor.menu() == []
+    editor.press("Enter")
+    eventually(editor.saved_text, "harpsichord we sailed into the har\n")
+
+
 def test_code_is_left_alone_until_switched_on(editor, write):
     write()
     editor.open("boat.py", "# We sailed into the har")
     eventually(editor.status, "")
     editor.assert_no_ghost()
 
-    # Enter accepts from the menu in code, so even this mode gives ghost text there.
-    editor.configure({"forewrite.languages": {"python": True}, "forewrite.mode": "menu"})
+    editor.configure({"forewrite.languages": {"python": True}})
     eventually(editor.status, "Forewrite: model")
     accept(editor, "b", "our")
     editor.type("\n\nthe = har")

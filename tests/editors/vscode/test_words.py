@@ -47,13 +47,50 @@ def test_adding_and_forgetting_the_word_under_the_cursor(editor, write):
     editor.close_menu()
     editor.clear_messages()
     editor.run("Forewrite: Forget a Word…")
-    editor.choose("Another word…")
-    editor.page.get_by_text("Type the word").first.wait_for()
-    editor.answer("zorbel")
+    editor.answer("zorbel", title="Forget a word")
     editor.press("Enter")
     editor.wait_for_message("zorbel")
     editor.type("e")
-    editor.assert_empty_menu()
+    editor.assert_no_ghost()
+
+
+def test_what_is_typed_is_the_word_that_is_blocked(editor, write):
+    write()
+    editor.type("They will r")
+    eventually(editor.ghost, "eceive")
+    editor.run("Forewrite: Block a Word…")
+    eventually(editor.choices, lambda choices: choices[:1] == ["receive"])
+    editor.type("eve\n", delay_ms=0)
+    assert "receive" not in editor.wait_for_message("eve")
+
+
+def test_from_the_commit_box_its_own_words_are_offered(editor, write):
+    write(text="A wuzzle")
+    editor.focus_commit_box()
+    editor.type("Please fix the ligh")
+    eventually(editor.ghost, "thouse")
+    editor.run("Forewrite: Block a Word…")
+    assert "wuzzle" not in eventually(editor.choices, lambda choices: "lighthouse" in choices)
+    editor.press("Escape")
+    editor.focus_commit_box()
+    editor.press("Control+a", "Delete")
+
+
+def test_an_abbreviation_is_added_and_taken(editor, write):
+    write()
+    editor.run("Forewrite: Add an Abbreviation…")
+    for prompt, text in (
+        ("What you will type", "fwiw"),
+        ("What it stands", "for ${1:what} it's worth"),
+    ):
+        editor.page.get_by_text(prompt).first.wait_for()
+        editor.answer(text)
+        editor.press("Enter")
+    editor.wait_for_message("fwiw")
+    editor.type("So fwiw")
+    eventually(editor.replacement, " → for ${1:what} it's worth")
+    editor.press("Tab")
+    eventually(editor.saved_text, "So for ${1:what} it's worth")
 
 
 def test_word_actions_are_code_actions_on_request(editor, write):

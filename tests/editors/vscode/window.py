@@ -3,12 +3,13 @@
 import contextlib
 import itertools
 import json
+import os
 import time
 
 import psutil
 
 # Reached only when a test fails, so it can allow for a very busy machine.
-PATIENCE_SECONDS = 240
+PATIENCE_SECONDS = float(os.environ.get("FOREWRITE_TEST_PATIENCE", 240))
 
 GHOST = ".monaco-editor.focused :is(.ghost-text-decoration, .ghost-text-decoration-preview)"
 MENU_ROWS = ".suggest-widget.visible:not(.message) .monaco-list-row"
@@ -65,11 +66,23 @@ class Window:
         for key in keys:
             self.page.keyboard.press(key)
 
+    def within(self, seconds, look, wanted):
+        """What `look` returns if it comes to satisfy `wanted` in that time, or else None."""
+        deadline = time.monotonic() + seconds
+        seen = eventually(look, lambda seen: wanted(seen) or time.monotonic() > deadline)
+        return seen if wanted(seen) else None
+
     def texts(self, selector):
         return self.page.locator(selector).evaluate_all(_TEXTS_FROM_TOP)
 
     def ghost(self):
         return "".join(self.texts(GHOST))
+
+    def replacement(self):
+        """The repair or the abbreviation's text that is drawn after the cursor."""
+        drawn = self.page.locator(".monaco-editor.focused .view-line span[class*='ced-']")
+        texts = drawn.evaluate_all("all => all.map(n => getComputedStyle(n, '::after').content)")
+        return "".join(text.strip('"') for text in texts if text != "none").replace("\xa0", " ")
 
     def menu(self):
         return self.texts(f"{MENU_ROWS} .label-name")
@@ -96,17 +109,18 @@ class Window:
         return found
 
     def configure(self, settings):
-        """Replaces earlier changes. The window's title shows when they have been read."""
+        """Replaces earlier changes; None unsets. The title shows when they have been read."""
         title = f"settings {next(self._numbers)}."
         file = self.root / "data/Machine/settings.json"
         draft = file.with_suffix(".new")
+        merged = {**self._settings, **settings, "window.title": title}
         written = -PATIENCE_SECONDS
 
         def title_now():
             nonlocal written
             # A new window may not be watching the file yet.
             if time.monotonic() > written + 3:
-                draft.write_text(json.dumps({**self._settings, **settings, "window.title": title}))
+                draft.write_text(json.dumps({k: v for k, v in merged.items() if v is not None}))
                 draft.replace(file)
                 written = time.monotonic()
             return self.page.title()
@@ -131,6 +145,11 @@ class Window:
         self.page.locator(f".monaco-editor.focused[data-uri*='{uri_part}']").wait_for()
         # A new editor sets up ghost text when it is next idle, or when it is asked for some.
         self.press("F7")
+
+    def focus_commit_box(self):
+        self.press("Control+Shift+G")
+        self.page.locator(".scm-editor .monaco-editor").click()
+        self.wait_for_editor("vscode-scm:")
 
     def run(self, title):
         self.press("F1")
