@@ -19,7 +19,7 @@ from forewrite_models.ngrams.schema import COMMON_COUNT
 from forewrite_models.ngrams.vocabulary import Vocabulary, choose_vocabulary
 from forewrite_models.text.tokens import BOUNDARY, tokenise
 
-_POSITIONS_A_PART = 400_000
+_POSITIONS_A_PART = 250_000
 
 
 @dataclass(frozen=True)
@@ -85,14 +85,17 @@ def count_written(
 ) -> Counts:
     """Counts a stream of indexes into `written`, whose first entry is BOUNDARY."""
     stream = stream[np.concatenate([[True], (stream[1:] != 0) | (stream[:-1] != 0)])]
-    uses = np.bincount(stream[1:], minlength=len(written))
-    inner_uses = np.bincount(stream[1:][stream[:-1] != 0], minlength=len(written))
+    # Not by bincount, which would first copy the stream at twice its size.
+    uses = np.zeros(len(written), np.int64)
+    np.add.at(uses, stream[1:], 1)
+    inner_uses = uses - np.bincount(stream[1:][stream[:-1] == 0], minlength=len(written))
     vocabulary, word_ids = choose_vocabulary(
         written, uses, inner_uses, lambda word, count: count >= min_counts[0] and keep(word)
     )
     # The padding is never read as a word: an n-gram stops growing at the first boundary.
     order = len(min_counts)
     words = np.concatenate([np.full(order - 1, vocabulary.boundary, np.int32), word_ids[stream]])
+    del stream
     columns = [words[order - back : len(words) - back] for back in range(order)]
     word_counts = np.bincount(word_ids, uses, len(vocabulary)).astype(np.int64)
     shard = join_shards(

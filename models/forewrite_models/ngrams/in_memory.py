@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from forewrite_models.arrays import Ints
 from forewrite_models.ngrams.counting import count_written, number_tokens
 from forewrite_models.ngrams.writer import model_bytes
 from forewrite_models.text.tokens import BOUNDARY, is_word
@@ -24,13 +25,18 @@ _WHOLE_CHANGE_TOKENS = 50_000
 
 def own_model(texts: Iterable[str], min_counts: Sequence[int] | None = None) -> bytes | None:
     """None if there is no word among the texts."""
-    stream, written = number_tokens(map(str.split, texts))
-    if not any(map(is_word, written)):
-        return None
+    return stream_model(*number_tokens(map(str.split, texts)), min_counts)
+
+
+def stream_model(
+    stream: Ints, written: Sequence[str], min_counts: Sequence[int] | None = None
+) -> bytes | None:
+    """From a stream of places in `written`. None if there is no word in it."""
     min_counts = min_counts or next(counts for size, counts in _MIN_COUNTS if len(stream) <= size)
     counts = count_written(stream, written, min_counts, lambda _: True)
     del stream, written
-    return model_bytes(counts, {"min_counts": min_counts})
+    has_words = any(map(is_word, counts.vocabulary.words))
+    return model_bytes(counts, {"min_counts": min_counts}) if has_words else None
 
 
 class ChangeModels(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from forewrite_models.discovery.folder import UNREADABLE, UNWANTED, Folder, why_name_is_private
 from forewrite_models.discovery.privacy import Privacy
-from forewrite_models.discovery.text_files import file_tokens
+from forewrite_models.discovery.text_files import file_prose, prose_tokens
 from forewrite_models.errors import ForewriteError
 from forewrite_models.reading import ReadOptions, Unreadable, is_readable, why_unread
 
@@ -34,13 +34,13 @@ class Gathered:
             progress(done, len(files) + 1)
             faults: list[Unreadable] = []
             try:
-                tokens, left_out = file_tokens(file, options, (), faults)
+                prose, left_out = file_prose(file, options, (), faults)
             except Unreadable as fault:
                 faults.append(fault)
                 self.unjudged.append(file)
             else:
                 secrets += left_out
-                yield file, tokens
+                yield file, prose_tokens(prose)
             self.skipped += [(each.label, each.reason) for each in faults]
         progress(len(files), len(files) + 1)
         if secrets:

@@ -13,7 +13,7 @@ from forewrite_models.ngrams.in_memory import Change
 from forewrite_models.ngrams.layered import min_counts_of, with_change
 from forewrite_models.ngrams.reader import Model
 from forewrite_models.workspace.drafts import Draft
-from forewrite_models.workspace.recounting import Counted, Reading, Report, amend, recount
+from forewrite_models.workspace.recounting import Counted, Reading, Report, Tokens, amend, recount
 from forewrite_models.workspace.survey import newest_first
 
 NAME = "workspace"
@@ -49,7 +49,8 @@ class Index:
     def __init__(self) -> None:
         self.size = 0  # in bytes
         self._versions: Mapping[str, Version] = {}
-        self._texts: dict[str, bytes] = {}
+        self._texts: dict[str, Tokens] = {}
+        self._written = ""  # the tokens that the texts' codes stand for
         self._settled: Model | None = None
         self._layers: list[_Layer] = []
 
@@ -79,10 +80,10 @@ class Index:
         is_quick = changed <= QUICK_BYTES
         is_most = not is_quick and changed > _RECOUNT_FROM_SHARE * size
         if not self._settled or size <= SMALL_BYTES or is_most:
-            kept = [self._texts[path] for path in wanted if path not in new]
+            kept = {path: self._texts[path] for path in wanted if path not in new}
             previews = not self._settled and size > _PREVIEW_FROM_BYTES
             return Plan(
-                partial(recount, reading, kept, previews), size <= SMALL_BYTES, wanted, None
+                partial(recount, reading, kept, self._written, previews), size <= SMALL_BYTES, wanted, None
             )
 
         layers, tokens = len(self._layers), 0 if is_quick else changed // _BYTES_A_TOKEN
@@ -93,12 +94,12 @@ class Index:
             tokens += self._layers[layers].tokens
         earlier = [layer.change for layer in self._layers[layers:]]
         texts = [self._texts[path] for path in old]
-        job = partial(amend, reading, texts, earlier, min_counts_of(self._settled))
+        job = partial(amend, reading, texts, self._written, earlier, min_counts_of(self._settled))
         return Plan(job, is_quick and tokens * _BYTES_A_TOKEN <= QUICK_BYTES, wanted, layers)
 
     def plan_settling(self) -> Plan:
         """Folds the layers in, after which the model is exactly a fresh index's."""
-        job = partial(recount, Reading({}, frozenset()), list(self._texts.values()), False)
+        job = partial(recount, Reading({}, frozenset()), dict(self._texts), self._written, False)
         return Plan(job, False, self._versions, None)
 
     def apply(self, plan: Plan, counted: Counted) -> list[Model]:
@@ -109,6 +110,7 @@ class Index:
         self._versions = plan.versions
         self.size = sum(version.size for version in plan.versions.values())
         if plan.layers_kept is None:
+            self._written = counted.written
             return self.start_from(counted.settled)
         unused = [layer.model for layer in self._layers[plan.layers_kept :]]
         del self._layers[plan.layers_kept :]

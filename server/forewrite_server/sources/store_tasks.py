@@ -67,7 +67,7 @@ def learn_saved(saves: Saves, rules: LearningRules, report: Report) -> Reply:
     """Answers with the tokens that wait for `settle`. It raises what is worth another try."""
     from forewrite_models.discovery.privacy import Privacy
     from forewrite_models.discovery.secret_passages import hide_lines
-    from forewrite_models.discovery.text_files import text_tokens
+    from forewrite_models.discovery.text_files import prose_tokens, text_prose
     from forewrite_models.personal import learning
     from forewrite_models.prose import syntax_for_language
 
@@ -77,7 +77,8 @@ def learn_saved(saves: Saves, rules: LearningRules, report: Report) -> Reply:
         # It may have come to be ignored since it was opened.
         if not privacy.why_private(file):
             text = "\n".join(hide_lines(lines, held_back))
-            texts[file.resolve()], _ = text_tokens(text, syntax_for_language(language, file.name))
+            prose, _ = text_prose(text, syntax_for_language(language, file.name))
+            texts[file.resolve()] = prose_tokens(prose)
     report()
     try:
         outcome = learning.learn_saved(texts, rules.models)
