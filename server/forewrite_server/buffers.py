@@ -17,7 +17,7 @@ from forewrite_models.errors import ForewriteError
 from forewrite_models.file_stamp import stamp
 from forewrite_models.prediction.predictor import Predictor
 from forewrite_models.prose import syntax_for_language
-from forewrite_server.lsp.positions import Columns
+from forewrite_server.lsp.positions import Columns, Cursor
 from forewrite_server.lsp.uris import path_behind, path_of
 
 MAX_CHARACTERS = 30_000_000
@@ -34,21 +34,6 @@ class Buffer:
     terms: Terms  # the lines typed while learning was paused are held back
     fresh: bytearray  # by line: 1 if it has been typed in since another buffer was
     shared: bool = False
-
-
-class Cursor(NamedTuple):
-    buffer: Buffer
-    line: int
-    offset: int  # in code points
-    column: int  # in the editor's units
-
-    @property
-    def text(self) -> str:
-        """The whole line."""
-        return self.buffer.document.lines[self.line]
-
-    def column_of(self, earlier_offset: int) -> int:
-        return self.column - self.buffer.columns.width(self.text[earlier_offset : self.offset])
 
 
 class Edit(NamedTuple):
@@ -126,7 +111,7 @@ class Buffers:
         if not (buffer := self._open.get(uri)):
             return None
         place = buffer.columns.locate(buffer.document.lines, position.line, position.character)
-        return Cursor(buffer, *place)
+        return Cursor(buffer.document, buffer.columns, *place)
 
     def remember_paused_lines(self, buffer: Buffer) -> None:
         if 1 in buffer.terms.held_back:

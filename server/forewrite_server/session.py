@@ -12,7 +12,8 @@ from forewrite_models.errors import ForewriteError, ModelError
 from forewrite_models.ngrams.reader import SHIPPED_MODEL, locate
 from forewrite_models.prediction.predictor import Predictor
 from forewrite_models.prose import is_prose_path
-from forewrite_server.buffers import Buffers, Cursor
+from forewrite_server.buffers import Buffers
+from forewrite_server.lsp.positions import Cursor
 from forewrite_server.lsp.status import Status
 from forewrite_server.lsp.uris import path_of
 from forewrite_server.runtime.log import log_error
@@ -52,6 +53,8 @@ class Session:
         previous, self.settings, self._folders = self.settings, settings, folders
         if settings.options != previous.options:
             self.predictor.set_options(settings.options)
+        if settings.history and not previous.history:
+            self.store.expect_saves()
         base = folders[0] if folders else Path()
         chosen = [(base / locate(name)).absolute() for name in settings.models]
         listed = chosen or self._default_models
@@ -74,7 +77,7 @@ class Session:
         self.store.finish()
 
     def learning_rules(self) -> LearningRules:
-        models = [model.path for model in self._models.models]
+        models = [model.path for model in self._models.models if not self._is_automatic]
         return LearningRules(models, self._folders, self.settings.exclude)
 
     def refresh(self) -> None:
@@ -90,7 +93,7 @@ class Session:
         while True:
             try:
                 self.refresh()
-                answer = ask(cursor.buffer.document, cursor.line, cursor.offset)
+                answer = ask(cursor.document, cursor.line, cursor.offset)
                 self._status.set_language(self.predictor.language)
                 return answer
             except ModelError as error:

@@ -49,8 +49,9 @@ async def test_a_block_holds_at_once_and_after_a_restart(start):
 
 async def test_the_words_at_a_position_and_a_new_abbreviation(start):
     editor = await start()
-    found = await editor.execute("words.at", editor.show("The cake was moi¦"))
-    assert (found["ghost"][0], found["written"], found["menu"][0]) == ("moist", ["moi"], "moist")
+    found = await editor.execute("words.at", editor.show("They left the har¦"))
+    assert found["ghost"][0] == found["menu"][0] == "harbour"
+    assert found["written"] == ["har"]
     for marked, word in [("🌊 o’¦er it", "o'er"), ("Use IP¦v6.", "IPv6"), ("the end. ¦", "end")]:
         assert (await editor.execute("words.at", editor.show(marked)))["written"] == [word]
     await editor.execute("words.abbreviate", "sig", "Yours ever")

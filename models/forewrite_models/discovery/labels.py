@@ -13,6 +13,8 @@ import numpy as np
 
 from forewrite_models.arrays import Bools, Ints
 
+SURE, QUESTION, DOUBTFUL = "sure", "questions", "doubtful"
+
 _COMPOUNDS_FROM = 7
 _SPACE = ord(" ")
 _CYRILLIC = range(0x430, 0x450)
@@ -25,7 +27,7 @@ _BLOCK = 1 << 15  # small enough for the processor's cache
 class Label(NamedTuple):
     start: int
     end: int
-    is_sure: bool
+    kind: str  # the field that lists it
     needs_no_verb: bool  # its language writes `password plumtree` for "the password is plumtree"
 
 
@@ -85,10 +87,10 @@ class _Finder:
     """
 
     def __init__(self) -> None:
-        self._by_start: dict[bytes, list[tuple[bytes, bool, bool]]] = defaultdict(list)
-        for language, field in product(_languages(), ("sure", "doubtful")):
+        self._by_start: dict[bytes, list[tuple[bytes, str, bool]]] = defaultdict(list)
+        for language, field in product(_languages(), (SURE, QUESTION, DOUBTFUL)):
             for spelling in {s for entry in language[field].split() for s in _spellings(entry)}:
-                label = spelling, field == "sure", "joins" not in language
+                label = spelling, field, "joins" not in language
                 self._by_start[spelling[:4]].append(label)
         starts = [label[0][:8] for labels in self._by_start.values() for label in labels]
         self._masks = np.array(sorted({(1 << 8 * len(start)) - 1 for start in starts}), np.uint64)
@@ -104,11 +106,11 @@ class _Finder:
             hits = self._fours.take(_hashes(fours[first : first + _BLOCK])).nonzero()[0] + first
             hits = hits[self._eights[_hashes(eights[hits, None] & self._masks)].any(axis=1)]
             for at in hits.tolist():
-                for spelling, is_sure, needs_no_verb in self._by_start.get(padded[at : at + 4], ()):
+                for spelling, kind, needs_no_verb in self._by_start.get(padded[at : at + 4], ()):
                     if padded.startswith(spelling, at):
                         start = padded.rindex(b" ", 0, at + 1)
                         end = padded.index(b" ", at + len(spelling) - 1) - 1
-                        yield Label(start, end, is_sure, needs_no_verb)
+                        yield Label(start, end, kind, needs_no_verb)
 
 
 def _sieve(values: Ints) -> Bools:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from forewrite_models.discovery.labels import Label, bare_letters, bare_words, find_labels
+from forewrite_models.discovery.labels import DOUBTFUL, QUESTION, Label, bare_letters, bare_words, find_labels
 
 # The most lines that a passage has below its label.
 _MAX_LINES_BELOW = 200
@@ -17,6 +17,8 @@ _REACH = 1_000
 _WRAPPED_FROM = 60
 _WRAPPED_LINES = 3
 _SENTENCE_WORDS = 8
+_WORDS_BESIDE = 3  # a label, in a heading or a cell
+_VALUE_WORDS = 4
 
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)")
 _SEPARATOR = re.compile(r"[:=：→]|[-=]>|\s[-–—]+\s|[–—]")
@@ -69,7 +71,7 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
         start = text.rfind("\n", low, label.start) + 1 or low
         end = text.find("\n", label.end, label.end + _REACH)
         end = min(len(text), label.end + _REACH) if end < 0 else end
-        if not (label.is_sure or _may_have_value(text[label.end : min(end, label.end + 60)])):
+        if not (label.kind != DOUBTFUL or _may_have_value(text[label.end : min(end, label.end + 60)])):
             continue
         before, after = text[start : label.start], text[label.end : end]
         below = _lines_below(text, end)
@@ -98,44 +100,60 @@ def _passage_below(
     label: Label, before: str, after: str, below: Iterator[_Line]
 ) -> Iterator[_Line] | None:
     """The lines that go with a label's own; None if it gives no secret."""
-    rest = _SENTENCE_END.split(after, 1)[0]
+    if _is_cell(label, before, after):
+        return _table(below)
+    if label.kind == QUESTION:
+        return _block(below)
     words_before = _WORD.findall(_SENTENCE_END.split(before[-200:])[-1])
-    words_after = _WORD.findall(rest)
-    most = 3 if label.is_sure else 1  # words beside the label in a heading or a cell
-    if _TABLE_ROW.search(f"{before}x{after}"):
-        cell = f"{_CELL_EDGE.split(before)[-1]} {_CELL_EDGE.split(after, 1)[0]}"
-        if len(_WORD.findall(cell)) <= most and not _SEPARATOR.search(cell):
-            return _table(below)
+    if label.kind == DOUBTFUL:
+        return _below_doubtful(words_before, after, below)
 
+    rest = _SENTENCE_END.split(after, 1)[0]
+    words_after, line = _WORD.findall(rest), before + after
     # A question, such as for a maiden name, is followed by its answer.
-    clause = after if label.is_sure and after[len(rest) :].startswith("?") else rest
-    value = _value(clause.replace("?", ":", 1), 10 if label.is_sure else 3)
+    value = _value(after.replace("?", ":", 1) if after[len(rest) :].startswith("?") else rest, 10)
     if value is not None and not _WORD.search(value):
-        if label.is_sure:
-            return _block(below)
-        return islice(_block(below), 1) if len(words_before) <= 2 else None
-    if not label.is_sure:
-        is_short = value is not None and len(_WORD.findall(value)) <= 2
-        is_field = not words_before and _SEPARATOR.match(after.lstrip("*_ ")) and rest == after
-        return iter(()) if is_short or is_field else None
-
-    line = before + after
+        return _block(below)
     if value is None and rest == after:
-        if _HEADING.match(line) and len(words_before + words_after) <= most + 1:
-            return _section(below)
-        if len(words_before + words_after) <= 2 * most:
-            return _block(below, may_be_sentence=False)
+        others = len(words_before + words_after)
+        if _HEADING.match(line) and others <= _WORDS_BESIDE + 1:
+            return _section(below, may_be_sentence=not others)
+        if others <= 2 * _WORDS_BESIDE:
+            return _block(below, may_be_sentence=not others)
     is_given = (
         value is not None
         or label.needs_no_verb
         or _QUOTED.match(after)
-        # `plumtree is the password`, and `log in with password plumtree`.
-        or (len(words_after) <= 4 and _has(words_before[-4:], "is"))
+        # `plumtree is the password`, and `the password for … is plumtree`.
+        or (len(words_after) <= _VALUE_WORDS and _has(words_before[-4:], "is"))
+        or _has(words_after[-_VALUE_WORDS:-1], "is")
+        # `log in with password plumtree`.
         or (after[:1] == " " and words_after and not _has(words_after[:1], "joins"))
         # The line may have been wrapped between the label and its value.
-        or (rest == after and len(words_after) <= 4)
+        or (rest == after and len(words_after) <= _VALUE_WORDS)
     )
     return _wrapped(line, below) if is_given else None
+
+
+def _is_cell(label: Label, before: str, after: str) -> bool:
+    if not _TABLE_ROW.search(f"{before}x{after}"):
+        return False
+    if label.kind != DOUBTFUL and "|" in before and "|" in after:
+        return True
+    cell = f"{_CELL_EDGE.split(before)[-1]} {_CELL_EDGE.split(after, 1)[0]}"
+    most = 1 if label.kind == DOUBTFUL else _WORDS_BESIDE
+    return len(_WORD.findall(cell)) <= most and not _SEPARATOR.search(cell)
+
+
+def _below_doubtful(
+    words_before: list[str], after: str, below: Iterator[_Line]
+) -> Iterator[_Line] | None:
+    if (value := _value(_SENTENCE_END.split(after, 1)[0], _WORDS_BESIDE)) is None:
+        return None
+    if not (words := _WORD.findall(value)):
+        return islice(_block(below), 1) if len(words_before) <= 2 else None
+    is_field = len(words_before) <= 2 and after.lstrip("*_ ").startswith((":", "="))
+    return iter(()) if is_field or len(words) < _VALUE_WORDS else None
 
 
 def _may_have_value(after: str) -> bool:
@@ -151,7 +169,7 @@ def _value(clause: str, most_words: int) -> str | None:
     words = list(islice(_WORD.finditer(named), most_words + 1))
     if separator and len(words) <= most_words:
         return clause[separator.end() :]
-    return next((clause[word.end() :] for word in words if _has([word[0]], "is")), None)
+    return next((clause[word.end() :] for word in words[::-1] if _has([word[0]], "is")), None)
 
 
 def _has(words: list[str], field: str) -> bool:
@@ -181,10 +199,11 @@ def _block(below: Iterator[_Line], may_be_sentence: bool = True) -> Iterator[_Li
             yield start, line
 
 
-def _section(below: Iterator[_Line]) -> Iterator[_Line]:
+def _section(below: Iterator[_Line], may_be_sentence: bool) -> Iterator[_Line]:
     for start, line in below:
-        if _HEADING.match(line) or _is_sentence(line):
+        if _HEADING.match(line) or (_is_sentence(line) and not may_be_sentence):
             return
+        may_be_sentence &= not line.strip()
         yield start, line
 
 

@@ -19,6 +19,7 @@ from forewrite_models.personal.places import Place, file_key, folder_key, place_
 from forewrite_models.personal.store import Store, with_store
 from forewrite_models.personal.store_file import ADDED
 from forewrite_models.reading import ReadOptions
+from forewrite_models.shipped import LANGUAGES, shipped_model
 from forewrite_models.text.tokens import UNKNOWN, fold, is_word
 
 MAX_TOKENS = 3_000_000
@@ -114,13 +115,16 @@ def _walked(folder: Path) -> list[Path]:
 def _learn(
     texts: Mapping[Path, str], models: Sequence[Path], gathered: Gathered, in_haste: bool
 ) -> Outcome:
-    """A word that is used only once is learned only if a model, or the store, knows it."""
+    """A word that is used only once is learned only if a model, or the store, knows it.
+
+    With no models, the shipped ones judge.
+    """
     forms = Counter(chain.from_iterable(map(str.split, set(texts.values()))))
     uses: Counter[str] = Counter()
     for form, count in forms.items():
         uses[fold(form)] += count
     doubtful = {word for word, count in uses.items() if count == 1 and is_word(word)}
-    for path in models:
+    for path in models or filter(Path.exists, map(shipped_model, LANGUAGES)):
         with closing(Model(path)) as model:
             doubtful = {word for word in doubtful if model.word_id(word) is None}
     outcome = Outcome(files=len(texts))

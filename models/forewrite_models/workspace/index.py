@@ -83,7 +83,10 @@ class Index:
             kept = {path: self._texts[path] for path in wanted if path not in new}
             previews = not self._settled and size > _PREVIEW_FROM_BYTES
             return Plan(
-                partial(recount, reading, kept, self._written, previews), size <= SMALL_BYTES, wanted, None
+                partial(recount, reading, kept, self._written, previews),
+                size <= SMALL_BYTES,
+                wanted,
+                None,
             )
 
         layers, tokens = len(self._layers), 0 if is_quick else changed // _BYTES_A_TOKEN

@@ -9,7 +9,7 @@ from typing import Any
 from lsprotocol import types
 
 from forewrite_models.prediction.predictor import Ghost, Menu
-from forewrite_server.buffers import Cursor
+from forewrite_server.lsp.positions import Cursor
 
 Json = dict[str, Any]
 

@@ -1,6 +1,9 @@
 """Converts between an editor's columns and indexes into a line."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
+
+from forewrite_models.documents.document import Document
 
 # For each position encoding: its codec, the bytes in a unit, and the most units in a character.
 _ENCODINGS = {
@@ -53,3 +56,19 @@ class Columns:
                 break
             index, column = index + len(stride), column + width
         return index, column
+
+
+class Cursor(NamedTuple):
+    document: Document
+    columns: Columns
+    line: int
+    offset: int  # in code points
+    column: int  # in the editor's units
+
+    @property
+    def text(self) -> str:
+        """The whole line."""
+        return self.document.lines[self.line]
+
+    def column_of(self, earlier_offset: int) -> int:
+        return self.column - self.columns.width(self.text[earlier_offset : self.offset])

@@ -82,6 +82,7 @@ class ProcessWorker(Worker[T]):
         self._replies, self._their_end = context.Pipe(duplex=False)
         arguments = (job, self._their_end, in_background, must_finish)
         self._process = context.Process(target=run_job, args=arguments)
+        self._is_stopped = False
         self._launched = threading.Event()
         super().__init__(loop)
 
@@ -91,11 +92,7 @@ class ProcessWorker(Worker[T]):
         super().wait(seconds)
 
     def stop(self) -> None:
-        # Handing a large job over takes as long as the process takes to start.
-        threading.Thread(target=self._kill, daemon=True).start()
-
-    def _kill(self) -> None:
-        self._launched.wait()
+        self._is_stopped = True
         if self._process.pid:
             self._process.kill()
 
@@ -103,6 +100,10 @@ class ProcessWorker(Worker[T]):
         try:
             with self._their_end:
                 self._process.start()
+            if self._is_stopped:
+                self._process.kill()
+            # On Windows it takes its end of the pipe from us, so we must outlive its start.
+            self._replies.recv()
             self._launched.set()
             while True:
                 kind, value = self._replies.recv()

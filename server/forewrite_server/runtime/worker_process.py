@@ -16,7 +16,7 @@ T = TypeVar("T")
 Report = Callable[..., None]
 Job = Callable[[Report], T]
 
-REPORT, RESULT, FAILURE = "report", "result", "failure"
+STARTED, REPORT, RESULT, FAILURE = "started", "report", "result", "failure"
 
 
 def outcome_of(job: Job[Any], report: Report) -> tuple[str, Any]:
@@ -35,6 +35,7 @@ def run_job(job: Job[Any], replies: Any, in_background: bool, must_finish: bool)
         with contextlib.suppress(OSError):
             replies.send((kind, value))
 
+    reply(STARTED, None)
     if in_background:
         _lower_priority()
     if not must_finish:

@@ -65,6 +65,9 @@ class StoreQueue:
         self._flush_saves()
         return self._enqueue(_Entry(job, True, on_progress))
 
+    def expect_saves(self) -> None:
+        ThreadWorker(self._loop, store_tasks.prepare)
+
     def learn_saved(self, file: Path, buffer: Buffer) -> None:
         lines, held_back = buffer.document.lines.copy(), bytes(buffer.terms.held_back)
         self._saves[file] = (buffer.language, lines, held_back)

@@ -63,6 +63,11 @@ def unlearn(path: Path, _: Report) -> Reply:
     return None, [*notes, done]
 
 
+def prepare(_: Report) -> None:
+    """Imports what a save needs, so that the first is stored as soon as any other."""
+    from forewrite_models.personal import learning, table_setup  # noqa: F401
+
+
 def learn_saved(saves: Saves, rules: LearningRules, report: Report) -> Reply:
     """Answers with the tokens that wait for `settle`. It raises what is worth another try."""
     from forewrite_models.discovery.privacy import Privacy

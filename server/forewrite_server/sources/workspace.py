@@ -29,7 +29,7 @@ DEBOUNCE_SECONDS = 0.2
 TYPING_PAUSE_SECONDS = 0.5
 POLL_SECONDS = 15
 # Work that nobody is waiting for takes about one part in this many of the time.
-REST_RATIO = 30
+REST_RATIO = 40
 # After a few updates in a row with nobody writing here, there is one in this many seconds.
 _AWAY_SECONDS = 8
 _AWAY_BURST = 4

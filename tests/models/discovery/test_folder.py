@@ -2,6 +2,7 @@ import os
 import random
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -68,7 +69,6 @@ def test_it_ignores_what_git_ignores(tmp_path):
 
 
 def test_only_the_writers_own_prose_is_indexed(tmp_path):
-    write(tmp_path, {"outside/a.md": "linked"})
     files = {
         "a.md": "\ufeffkept\r\n\r\n```\r\nfenced\r\npassword: example\r\n```",
         ".hidden/a.md": "hidden",
@@ -81,12 +81,23 @@ def test_only_the_writers_own_prose_is_indexed(tmp_path):
         "wifi.txt": "kept\nPassword: plumtree\n",
     }
     write(root := tmp_path / "root", files)
-    (root / "link.md").symlink_to(tmp_path / "outside" / "a.md")
-    (root / "linked").symlink_to(tmp_path / "outside")
-    (root / "loop").symlink_to(root)
     if hasattr(os, "mkfifo"):
         os.mkfifo(root / "pipe.md")
     assert Workspace(root).words() == {"kept"}
+
+
+def test_links_are_followed_only_when_everything_is_taken(tmp_path):
+    write(tmp_path, {"outside/a.md": "", "root/b.md": ""})
+    root = tmp_path / "root"
+    for name, target in [("link.md", "outside/a.md"), ("linked", "outside"), ("loop", "root")]:
+        with suppress(OSError):
+            (root / name).symlink_to(tmp_path / target)
+        if not (root / name).is_symlink():
+            pytest.skip("needs links")
+    skipped = Folder(root).walk(is_prose_path).skipped
+    assert (found(root), *map(len, skipped.values())) == ({"b.md"}, 2, 1)
+    assert list(skipped) == [folder.OUTSIDE, folder.LINKED]
+    assert found(root, take_all=True) == {"b.md", "link.md", "linked/a.md"}
     assert why_private(root / "link.md", [root], []) == folder.OUTSIDE
     assert why_private(tmp_path / "outside" / "a.md", [root], []) is None
 
@@ -144,10 +155,8 @@ def test_an_ignored_root_is_walked_when_it_is_trusted(tmp_path, ignore):
 
 def test_it_says_what_it_skipped_and_can_take_everything(tmp_path):
     names = {".a.md", "passwords.txt", "node_modules/a.md", "ignored/a.md", "LICENSE.txt", "a.md"}
-    write(root := tmp_path / "root", dict.fromkeys([*names, "a.py", ".git/a.md", "../b/b.md"], ""))
+    write(root := tmp_path / "root", dict.fromkeys([*names, "a.py", ".git/a.md"], ""))
     write(root, {".gitignore": "ignored"})
-    (root / "link").symlink_to(tmp_path / "b")
-    (root / "loop").symlink_to(root)
     skipped = Folder(root).walk(is_prose_path).skipped
     assert {why: {Path(path).name for path in paths} for why, paths in skipped.items()} == {
         folder.HIDDEN: {".a.md", ".git"},
@@ -156,10 +165,8 @@ def test_it_says_what_it_skipped_and_can_take_everything(tmp_path):
         folder.IGNORED: {"ignored"},
         folder.NOT_WRITING: {"LICENSE.txt"},
         folder.UNWANTED: {"a.py", ".gitignore"},
-        folder.OUTSIDE: {"link"},
-        folder.LINKED: {"loop"},
     }
-    assert found(root, take_all=True) == {*names, "link/b.md"}
+    assert found(root, take_all=True) == names
     assert not Folder(root).walk(is_prose_path, max_entries=3).is_complete
     assert {name for name in names if not why_skipped_by_name(Path(name))} == {
         "a.md",

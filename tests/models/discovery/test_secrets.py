@@ -44,6 +44,12 @@ Security answer → plumtree
 Login: me / plumtree
 Wi-Fi key – plumtree
 -----BEGIN OPENSSH PRIVATE KEY-----¶b3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAE¶plumtree
+Security question: What was your first school?¶¶Answer: Plumtree
+My wallet mnemonic: abandon ability able about above absent plumtree.
+The combination to the safe is velvet plumtree forty.
+The password for the wifi in the little cottage by the sea near Whitby is plumtree.
+| Service | Password (as of last March, do not share) |¶| a | plumtree |
+## Passphrase¶¶My dog eats plumtree socks every single Tuesday night.
 Passwort: plumtree
 Das Routerkennwort lautet plumtree.
 Mot de passe : plumtree

@@ -18,6 +18,7 @@ from forewrite_models.personal.store import look_in_store, with_store
 from forewrite_models.personal.store_file import StoreDamaged, set_aside_files, store_path
 from forewrite_models.prediction.predictor import Options, Predictor
 from forewrite_models.prose import PlainText
+from tests.home import move_home
 from tests.models.workspace.following import ngrams, write
 
 # Spills its changes into the file, as a commit does, and waits there to be killed.
@@ -160,7 +161,7 @@ def test_a_newer_file_is_left_alone():
 
 def test_a_data_folder_that_cannot_be_made(monkeypatch, tmp_path):
     (tmp_path / "file").touch()
-    monkeypatch.setenv("HOME", str(tmp_path / "file"))
+    move_home(monkeypatch, tmp_path / "file")
     assert read_personal().model is None
     with pytest.raises(ForewriteError, match="cannot store your words"):
         change("add", "Zorbel")

@@ -30,9 +30,8 @@ def _check_encoding(_context: click.Context, _option: click.Parameter, name: str
     "--model",
     "models",
     multiple=True,
-    default=["english"],
     metavar="PATH",
-    help="A word used only once is learned only if such a model knows it.  [default: english]",
+    help="A word used only once is learned only if such a model knows it.  [default: shipped]",
 )
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Skip these, as in .gitignore.")
 @click.option("--encoding", default="utf-8", show_default=True, callback=_check_encoding)
