@@ -33,7 +33,7 @@ async def code_actions(editor, marked, trigger=1, literals=False):
 
 async def test_a_block_holds_at_once_and_after_a_restart(start):
     first = await start()
-    assert "moist" in await first.ghost("The cake was moi¦")
+    assert "moist" in await first.ghost("The cake was m¦")
     assert ("block", "moist") in await code_actions(first, "was mo¦ist")
     assert ("block", "moist") in await code_actions(first, "was moi¦")
     assert await code_actions(first, "was mo¦ist", trigger=2) == []

@@ -8,7 +8,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from forewrite_models.discovery.labels import DOUBTFUL, QUESTION, Label, bare_letters, bare_words, find_labels
+from forewrite_models.discovery.labels import (
+    DOUBTFUL,
+    QUESTION,
+    Label,
+    bare_letters,
+    bare_words,
+    find_labels,
+)
 
 # The most lines that a passage has below its label.
 _MAX_LINES_BELOW = 200
@@ -27,6 +34,7 @@ _TABLE_ROW = re.compile(r"\||\S\t|\S[;,]\S|\s&\s|\S\s{3,}\S|</t[dh]>")
 _ANY_MARK = re.compile(r"[:=：→>–—|\t;&<]|,\S|\s-|\s{3}")
 _QUOTED = re.compile(r"""\s*[("“„«‘'`*]+\w""")
 _WORD = re.compile(r"\w\S*")
+_NEXT_WORD = re.compile(r" [^\W\d]")
 _HEADING = re.compile(r"\s*(?:#+\s|=+\s|\*\*.*\*\*:?\s*$|\\(?:sub)*section)")
 _ITEM = re.compile(r"\s*(?:[-*+•|]|\d+[.)])\s")
 # These hold no secret, and the markup's state would be wrong without them.
@@ -71,7 +79,9 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
         start = text.rfind("\n", low, label.start) + 1 or low
         end = text.find("\n", label.end, label.end + _REACH)
         end = min(len(text), label.end + _REACH) if end < 0 else end
-        if not (label.kind != DOUBTFUL or _may_have_value(text[label.end : min(end, label.end + 60)])):
+        if not (
+            label.kind != DOUBTFUL or _may_have_value(text[label.end : min(end, label.end + 60)])
+        ):
             continue
         before, after = text[start : label.start], text[label.end : end]
         below = _lines_below(text, end)
@@ -106,6 +116,12 @@ def _passage_below(
         return _block(below)
     words_before = _WORD.findall(_SENTENCE_END.split(before[-200:])[-1])
     if label.kind == DOUBTFUL:
+        # In `the secret garden` it only describes the next word.
+        following = after.split()[:1] if _NEXT_WORD.match(after) else []
+        if following and not (
+            label.needs_no_verb or _has(following, "is") or _has(following, "joins")
+        ):
+            return None
         return _below_doubtful(words_before, after, below)
 
     rest = _SENTENCE_END.split(after, 1)[0]

@@ -73,7 +73,7 @@ A password manager keeps them all in one place for you.
 The key to good bread is a slow rise in a cool room.
 Pass the salt, said the secretary, and the monkeys did.
 We read the code together and found that it was mostly fine.
-Ogni parola di questa frase è una parola comune.
+Non ho capito una parola di quello che ha detto.
 Reset your password in the settings of the account."""
 BEFORE, AFTER = "We asked Zorbel about it.", "Then we asked Quillon about all of it again."
 
