@@ -22,6 +22,7 @@ class Syntax(Protocol):
 
         Prose keeps its columns. Every other character becomes a space, `tokens.OPAQUE` (inline
         code or maths) or `tokens.BREAK` (a sentence ends here); one BREAK may follow the last
+        column. An entity becomes its character, and a word that holds one keeps only its last
         column. A sentence runs on to the next line unless a line is left blank.
         """
 

@@ -1,6 +1,6 @@
 """Inline rules for HTML and template tags, which turn up in Markdown and in comments alike."""
 
-from forewrite_models.prose.inline import SPACE, SPOIL, Rule
+from forewrite_models.prose.inline import ENTITIES, SPACE, Rule
 from forewrite_models.text.tokens import BREAK, OPAQUE
 
 _NAME_END = r"(?=[\s/>]|$)"
@@ -25,9 +25,7 @@ HTML = (
     Rule(rf"<(?i:code|kbd|samp|tt|var|math|c){_NAME_END}", OPAQUE, element_rest),
     Rule(rf"</?(?i:{_BLOCKS}){_NAME_END}", BREAK, _TAG_REST),
     Rule(rf"</?[A-Za-z][\w.-]*+{_NAME_END}|<[?!][A-Za-z\[]", SPACE, _TAG_REST),
-    Rule(r"&(?:[A-Za-z](?:acute|grave|uml|circ|tilde|cedil|ring|slash)|szlig|shy);", SPOIL),
-    Rule(r"&(?<=\w&)(?:rsquo|apos|#0?39|#8217|#x27);(?=\w)", SPOIL),
-    Rule(r"&#?\w{1,32};|&(?<!\w&)#?[a-z\d]{1,8}$", SPACE),
+    *ENTITIES,
 )
 TEMPLATES = (
     Rule(r"\{\{[<%]", SPACE, r".*?\}\}"),

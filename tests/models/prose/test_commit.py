@@ -13,8 +13,14 @@ SILENT = [
     "Subject\n\n    the harb¦",
     "Rename `the harb¦",
     "feat(harb¦",
+    "Subject\n\nJJ: these paths have been modi¦",
+    "Subject\nJJ: ignore-rest\n\nthe harb¦",
+    "Subject\n\n; keep it short and descr¦",
+    "% the harb¦",
+    "Subject\n\nSee-also: harb¦",
 ]
 PROSE = [
+    ("Subject\n\nFollow-up: we still ne¦", "Follow - up : we still ne"),
     ("Fix the harb¦\n\n# Please enter", "Fix the harb"),
     ("fix(map): the harb¦", "fix : the harb"),
     ("Subject\nThe harb¦", "The harb"),

@@ -7,6 +7,7 @@ from tests.models.prose.cursor import sentence_at
 pytestmark = pytest.mark.parametrize(
     ("language", "opening"),
     [(name, "") for name in ("plaintext", "markdown", "rst", "latex", "gitcommit", "mail", "html")]
+    + [(name, "") for name in ("typst", "org", "asciidoc")]
     + [("python", "# "), ("rust", "/// ")],
 )
 

@@ -15,6 +15,7 @@ FRAGMENTS = [
     `` `_ :: .. :ref:` >>> note:: \emph{ \cite \footnote{ \section \item[ \begin{align} \end{align}
     \begin{document} \documentclass \def \verb \href \( \[ \\ \" \text{ // /* */ /** """ -- --[[
     {- -} (* *) #= <<EOF EOF r#" R"( @param @example {@ Subject: To: Signed-off-by: word'''.split(),  # noqa: SIM905
+    *("#let ", "#if ", "#f(", "#+begin_src", "[fn:", "----", "|===", "link:", "<<", "```{note}"),
     *("- ", "> ", "1. ", "# ", "    ", ".. ", "-- ", "// ", "the sea "),
 ]
 # One language id for each scanner.
@@ -66,7 +67,9 @@ def calls_to_scan(syntax, line):
     return calls
 
 
-@pytest.mark.parametrize("language", ["markdown", "mdx", "rst", "latex", "python", "rust"])
+@pytest.mark.parametrize(
+    "language", ["markdown", "mdx", "rst", "latex", "typst", "org", "asciidoc", "python", "rust"]
+)
 def test_work_and_state_do_not_outgrow_the_line(language):
     """Counts calls, so it cannot see the time spent within one search of a pattern."""
     syntax = syntax_for_language(language)
@@ -79,7 +82,9 @@ def test_work_and_state_do_not_outgrow_the_line(language):
         assert len(repr(state)) < 4000, unit
 
 
-@pytest.mark.parametrize("language", ["markdown", "rst", "latex", "gitcommit"])
+@pytest.mark.parametrize(
+    "language", ["markdown", "rst", "latex", "typst", "org", "asciidoc", "gitcommit"]
+)
 @pytest.mark.parametrize("stray", ["`", "``", "$x", "$$", "[a](", "<a", "{{", "\\cite{", "{", "::"])
 def test_a_stray_opener_is_forgotten_after_its_paragraph(language, stray):
     syntax = syntax_for_language(language)

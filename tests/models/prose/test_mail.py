@@ -9,8 +9,11 @@ SILENT = [
     "To: ada\n\n> the harb¦",
     "Bye\n-- \n\nthe harb¦",
     "Bye\n-----Original Message-----\nthe harb¦",
+    "X-Mailer: the harb¦",
+    "In-Reply-To: the harb¦",
 ]
 PROSE = [
+    ("Follow-up: thanks for ¦", "Follow - up : thanks for"),
     ("To: ada\nSubject: Re: [crew] the harb¦", "the harb"),
     ("Subject: wrapped over\n two li¦", "wrapped over two li"),
     ("Subject: a\n\nTo: the harb¦", "To : the harb"),

@@ -29,6 +29,7 @@ SILENT = [
     ":rtype: harb¦",
 ]
 PROSE = [
+    (".. NOTE::\n\n   On the other ha¦", "On the other ha"),
     ("the **quick** *red* bro¦", "the quick red bro"),
     ("run ``a``, :func:`b` and `c` ¦", "run <code> , <code> and <code>"),
     ("see `the docs <https://a.b>`_ and ¦", "see the docs and"),

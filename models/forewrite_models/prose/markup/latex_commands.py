@@ -1,5 +1,6 @@
 """What LaTeX's commands and environments do with their arguments."""
 
+import re
 from typing import NamedTuple
 
 from forewrite_models.prose.inline import SPACE
@@ -33,7 +34,7 @@ COMMANDS = _table(
         normalfont tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge
         noindent indent centering raggedright raggedleft quad qquad hfill space xspace protect
         relax dots ldots textellipsis linebreak nolinebreak footnotemark pause"""),
-    (SPACE, "a", "footnote footnotetext sidenote marginpar marginnote thanks todo"),
+    (SPACE, "a", "footnote footnotetext endnote sidenote marginpar marginnote thanks todo"),
     (BREAK, "a", """part chapter section subsection subsubsection paragraph subparagraph title
         subtitle caption subcaption frametitle framesubtitle abstract keywords blockquote opening
         closing intertext"""),
@@ -53,10 +54,12 @@ COMMANDS = _table(
         addcontentsline"""),
     (OPAQUE, "k", """cite citep citet citealp citeauthor citeyear autocite textcite parencite
         footcite ref eqref pageref autoref nameref cref Cref vref url nolinkurl path texttt code
-        ensuremath gls Gls glspl ac acp si num unit"""),
+        ensuremath Sexpr gls Gls glspl ac acp si num unit"""),
     (OPAQUE, "kk", "SI qty"),
 )  # fmt: skip
 DEFINITIONS = frozenset({"def", "gdef", "edef", "xdef", "newcommand", "renewcommand"})
+# The usual shorthands for displayed maths, whose definitions are often in another file.
+MATHS_SHORTHANDS = {f"b{name}": f"e{name}" for name in ("e", "eq", "ea", "eqa", "eqn")}
 
 ENVIRONMENT_ARGUMENTS = {
     **dict.fromkeys(("tabular", "longtable", "minipage", "multicols", "thebibliography"), "k"),
@@ -67,7 +70,7 @@ ENVIRONMENT_ARGUMENTS = {
 SILENT_ENVIRONMENTS = {
     **dict.fromkeys(
         """equation align alignat flalign gather multline eqnarray math displaymath array split
-        cases dmath IEEEeqnarray tikzcd prooftree""".split(),  # noqa: SIM905
+        cases dmath IEEEeqnarray empheq tikzcd prooftree""".split(),  # noqa: SIM905
         OPAQUE,
     ),
     **dict.fromkeys(
@@ -76,3 +79,20 @@ SILENT_ENVIRONMENTS = {
         SPACE,
     ),
 }
+_MATHS_NAME = re.compile(r"(?!subequations).*(?:equation|eqn|align|gather|matrix|math$)|eqs?$")
+_CODE_NAME = re.compile(r"(?i).*(?:verbatim|listing.|.listing|code$)")
+# Environments whose optional argument is a title.
+THEOREMS = re.compile(
+    """theorem|thm|lemma|lem|proposition|prop|corollary|cor|definition|defn?|remark|rem|example
+     | exercise|problem|conjecture|claim|assumption|axiom|proof""",
+    re.VERBOSE,
+)
+
+
+def silent_fill(environment: str) -> str | None:
+    """What covers an environment that holds no prose. A private one is judged by its name."""
+    if environment in SILENT_ENVIRONMENTS:
+        return SILENT_ENVIRONMENTS[environment]
+    if _MATHS_NAME.match(environment):
+        return OPAQUE
+    return SPACE if _CODE_NAME.match(environment) else None

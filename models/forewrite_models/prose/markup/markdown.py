@@ -5,8 +5,8 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from forewrite_models.prose import tags
-from forewrite_models.prose.inline import OpenSpan, blank, cover, match_rest
-from forewrite_models.prose.markup import markdown_inline
+from forewrite_models.prose.inline import DISPLAY_MATHS_REST, OpenSpan, blank, cover, match_rest
+from forewrite_models.prose.markup import directives, markdown_inline
 from forewrite_models.text.tokens import BREAK, OPAQUE
 
 _QUOTE = 0
@@ -19,15 +19,16 @@ _CONTAINER = re.compile(
     r"""(?P<quote>>\ ?)
       | (?P<item>[-+*]|(?P<number>\d{1,9})[.)]|:)(?=\s|$)
       | (?P<note>\[\^[^\]\s]++\]:)
-      | (?P<admonition>(?:!!!|\?\?\?\+?|===)\ [\w-]*+(?=\ ?"|$))""",
+      | (?P<admonition>(?:(?:!!!|\?\?\?\+?)\ ?\w[\w\ -]*+|===\ )(?="|$))""",
     re.VERBOSE,
 )
 _NO_WORDS = re.compile(r"[-=*_|: \t]*+$")
 _LEAF = re.compile(
-    rf"""(?P<fence>`{{3,}}+(?=[^`]*+$)|~{{3,}}+)
-       | (?P<heading>\#{{1,6}}(?=\s|$))
+    rf"""(?:```++|~~~++|:::++)\ ?\{{(?P<directive>[A-Za-z][\w:-]*+)\}}(?!.*```)
+       | (?P<fence>`{{3,}}+(?=[^`]*+$)|~{{3,}}+)
+       | (?P<heading>\#{{1,6}}(?=\s|$)|:::++\ ?[a-z]++(?:\[|\ (?=[^{{])))
        | (?P<definition>\[[^\]^][^\]]*+\]:(?:\s*+\S*+\s*+(?:["'(]|$)))
-       | (?P<division>:::)
+       | (?P<hidden>:::|\([\w:.-]++\)=\s*+$)
        | (?P<row>\|)
        | (?P<element>{tags.RAW_ELEMENT})
        | (?P<comment><!--)
@@ -36,6 +37,7 @@ _LEAF = re.compile(
        | \{{(?:%-?|\{{[<%])\s*+(?P<template>highlight|comment|code|mermaid)\b""",
     re.VERBOSE,
 )
+_OPTION = re.compile(r":[\w-]*+(?::(?!\S)|$)|(?P<block>---\s*+$)")
 _TASK = re.compile(r"\[[ xX]\](?=\s|$)")
 
 
@@ -44,6 +46,8 @@ class State(NamedTuple):
     in_paragraph: bool = False
     span: OpenSpan = None
     raw_end: str = ""  # inside a fence or the like: the pattern of the line that ends it
+    takes_options: bool = False  # just after the first line of a MyST directive
+    fences: tuple[str, ...] = ()  # of the open directives that hold prose
 
 
 _OUTSIDE = State()
@@ -66,7 +70,20 @@ class Markdown:
             if line[0].isalpha() and "|" not in line:
                 prose, span = self._inline.mask(line)
                 return prose, State((), True, span) if span else _PARAGRAPH
-        return self._scan_blocks(line, state)
+        if not state.fences:
+            return self._scan_blocks(line, state)
+        return self._scan_in_directive(line, state)
+
+    def _scan_in_directive(self, line: str, state: State) -> tuple[str, State]:
+        text, fence = line.strip(" \t>"), state.fences[-1]
+        if text.startswith(fence) and not text.strip(fence[0]) and not state.raw_end:
+            return blank(line), State(state.containers, fences=state.fences[:-1])
+        if state.takes_options and (option := _OPTION.match(text)):
+            if option["block"]:
+                state = state._replace(raw_end=r"\s*+---\s*+$", takes_options=False)
+            return blank(line), state
+        prose, after = self._scan_blocks(line, state._replace(takes_options=False, fences=()))
+        return prose, after._replace(fences=(state.fences + after.fences)[-_MAX_DEPTH:])
 
     def _scan_blocks(self, line: str, state: State) -> tuple[str, State]:
         wide = line.expandtabs(_CODE_INDENT)
@@ -75,7 +92,7 @@ class Markdown:
         all_continue = depth == len(state.containers)
         if state.raw_end and all_continue:
             return self._scan_raw(line, _index_at(line, column), state)
-        if state.span == (OPAQUE, markdown_inline.DISPLAY_MATHS_REST) and wide[column:].strip():
+        if state.span == (OPAQUE, DISPLAY_MATHS_REST) and wide[column:].strip():
             # In a formula, a leading `-` or `+` is no list marker.
             return self._scan_text(line, _index_at(line, column), state, " ")
 
@@ -117,10 +134,16 @@ class Markdown:
             if kind == "heading":
                 prose = prose.rstrip("# ").ljust(len(prose))
             return cover(leaf.end(), BREAK) + prose + BREAK, State(containers)
-        if kind in ("definition", "division"):
+        if kind in ("definition", "hidden"):
             return blank(line), State(containers)
-        if kind == "fence":
-            fence = leaf[kind]
+        if kind in ("fence", "directive"):
+            fence = leaf.group()[0] * min(leaf.group().partition("{")[0].count(leaf.group()[0]), 99)
+            name = leaf["directive"] or ""
+            inside = State(containers, takes_options=True, fences=(fence,))
+            if directives.ALL_PROSE.fullmatch(name):
+                return cover(leaf.end(), BREAK) + self._inline.mask(line[leaf.end() :])[0], inside
+            if directives.PROSE_BODY.fullmatch(name):
+                return blank(line), inside
             end = rf"[ \t]{{0,{indent + 3}}}{fence[0]}{{{len(fence)},}}+\s*$"
             return blank(line), State(containers, raw_end=end)
         return self._scan_raw(
@@ -189,7 +212,7 @@ def _raw_end(kind: str, name: str) -> str:
         return rf".*?\\end\{{{name}\*?\}}"
     if kind == "template":
         return rf".*?(?:end|/){name}[\s%>-]*+\}}+"
-    return ".*?-->" if kind == "comment" else markdown_inline.DISPLAY_MATHS_REST
+    return ".*?-->" if kind == "comment" else DISPLAY_MATHS_REST
 
 
 def _is_year(number: str | None) -> bool:

@@ -7,6 +7,7 @@ from forewrite_models.prose.inline import (
     EMPHASIS,
     ESCAPES,
     KEEP,
+    MATHS,
     SPACE,
     Inline,
     Rule,
@@ -18,42 +19,30 @@ _LINKS = (
     Rule(r"\]\(", SPACE, r"(?:[^()\\]++|\\.|\([^()]*+\)|\()*+\)"),
     Rule(r"\]\[|\[\^|\[!(?=[A-Za-z])", SPACE, r"[^\]]*+\]"),
     Rule(r"\[-?@", OPAQUE, r"[^\]]*+(?=\])"),
+    Rule(r"\[\[[^\[\]|]++\|", SPACE),  # a wiki link's target, before its text
     Rule(r"!?\[\[", OPAQUE, r".*?\](?=\])"),
     Rule(r"\]\{", SPACE, r"[^}]*+\}"),
     Rule(r"!\[", BREAK),
     Rule(r"[\[\]]", SPACE),
 )
-DISPLAY_MATHS_REST = r".*?\$\$"
-_MATHS = (
-    Rule(r"\$\$", OPAQUE, DISPLAY_MATHS_REST),
-    # Pandoc's rule: no space inside either dollar, and no digit after the second.
-    Rule(r"\$(?=\S)(?:[^$\\`]++|\\[^$])*+(?<=\S)\$(?!\d)", OPAQUE),
-    # Unclosed, it is maths unless it looks like a price or a variable of the shell.
-    Rule(r"\$(?:[A-Z_]{2,}+|[A-Za-z]\w{2,}+(?![({^]))", KEEP),
-    Rule(
-        r"(?<!\w)\$(?=[A-Za-z\\(\[|]|-[A-Za-z\\]|[\d.]++(?:[a-z]?[\^_\\]|[a-z]? [=+<>] ))",
-        OPAQUE,
-        r"(?:[^$\\]++|\\.)*+\$",
-    ),
-    Rule(r"\$\{", OPAQUE, r"[^}]*+\}\$?"),
-    Rule(r"\\\(", OPAQUE, r".*?\\\)"),
-    Rule(r"\\\[(?=[\s\\]|$)", OPAQUE, r".*?\\\]"),
-)
 _RULES = (
     CODE_SPAN,
     ADDRESS,
-    *_MATHS,
+    *MATHS,
     *ESCAPES,
     *EMPHASIS,
     *_LINKS,
+    Rule(r"<[A-Za-z]\w*+(?:,? \w++){2}(?![=-])[^<>]*+(?!>)", KEEP),  # `a<b and so on` is no tag
     *tags.HTML,
     *tags.TEMPLATES,
     Rule(r"\{[\w:-]++\}`++", OPAQUE, code_span_rest),  # a MyST role
     Rule(r"\{(?:[#.:=]|\w++=)", SPACE, r"[^}]*+\}"),  # attributes
     Rule(r"(?<![\w:]):[a-z+][\w+-]*+(?::|$)", SPACE),  # an emoji's name
+    Rule(r"(?<![\w/.+-])[@#][^\W\d]\w*+(?:[-:./]\w++)*+", OPAQUE),  # a key, a handle or a tag
+    Rule(r"(?<!\S)\^[\w-]++\s*+$", SPACE),  # a block's id
     Rule(r"\|", BREAK),
 )
-_TRIGGERS = "`:$\\*~_[]!<&{|"
+_TRIGGERS = "`:$\\*~_[]!<&{|@#^"
 
 MARKDOWN = Inline(_TRIGGERS, _RULES)
 

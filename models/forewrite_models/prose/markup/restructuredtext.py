@@ -15,24 +15,9 @@ from forewrite_models.prose.inline import (
     cover,
     indent_of,
 )
+from forewrite_models.prose.markup import directives
 from forewrite_models.text.tokens import BREAK, OPAQUE
 
-# Directives whose first line is prose too, and those with prose in the body alone. The body of
-# any other is code for all we know.
-_ALL_PROSE = re.compile(
-    """admonition|attention|caution|danger|error|hint|important|note|tip|warning|seealso|todo
-     | topic|sidebar|rubric|epigraph|highlights|pull-quote|compound|centered|(?:list-)?table
-     | version-?(?:added|changed|removed)|deprecated(?:-removed)?|impl-detail
-     | dropdown|(?:grid-item-)?card|tab(?:-item)?""",
-    re.VERBOSE,
-)
-_PROSE_BODY = re.compile(
-    """figure|container|only|ifconfig|glossary|hlist|tabs|tab-set|grid|describe|object|envvar
-     | (?:cmd)?option|confval|setting|(?:py|c|cpp|js|rst|http|std):.*
-     | (?:auto)?(?:function|class|(?:class|static)?method|attribute|property|data|exception
-                 | decorator|module)""",
-    re.VERBOSE,
-)
 _BLOCK = re.compile(
     r"""(?P<footnote>\.\.\ ++\[[^\]\s]++\](?:\s++|$))
       | \.\.\ ++(?P<directive>[\w-]++(?::[\w-]++)*+)::
@@ -109,10 +94,12 @@ class RestructuredText:
         kind = block.lastgroup
         if kind == "item":
             return self._scan_text(line, block.end(), BREAK, indent + len(block.group()), None)
-        if kind in ("footnote", "field") or _ALL_PROSE.fullmatch(block["directive"] or ""):
+        if kind in ("footnote", "field") or directives.ALL_PROSE.fullmatch(
+            block["directive"] or ""
+        ):
             prose, state = self._scan_text(line, block.end(), BREAK, indent, None)
             return prose, state._replace(indent=None)
-        if kind == "doctest" or _PROSE_BODY.fullmatch(block["directive"] or ""):
+        if kind == "doctest" or directives.PROSE_BODY.fullmatch(block["directive"] or ""):
             return blank(line), State(hidden_until_blank=True)
         if kind == "adornment" and block.group().rstrip() != "::":
             return blank(line), State()

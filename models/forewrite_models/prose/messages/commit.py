@@ -9,14 +9,17 @@ from forewrite_models.text.tokens import BREAK
 _SUBJECT = "subject"
 _DIFF = "diff"
 
-_DIFF_START = re.compile(r"\S -{8,} >8 -{8,}|diff --git ")
+_DIFF_START = re.compile(r"\S{1,3} -{8,} >8 -{8,}|JJ: ignore-rest|diff --git ")
+# Git's own choices for `core.commentChar`, and Jujutsu's marker.
+_COMMENT = re.compile(r"#|(?:[;@!$%^&|:]|//)(?:\s|$)|JJ:")
+# A key with a hyphen makes a trailer, unless a sentence follows it, as in `Follow-up: we still`.
 _TRAILER = re.compile(
-    r"""(?:[A-Z][A-Za-z]*+(?:-[A-Za-z]++)++|(?i:[a-z-]+-by|cc|link|fixes|closes|resolves|refs?|bug)):
-        (?<!BREAKING-CHANGE:)(?:\s|$)
+    r"""(?i:[a-z-]+-(?:by|to|id|on|with)|cc|link|fixes|closes|resolves|refs?|bug):(?:\s|$)
+      | [A-Z][A-Za-z]*+(?:-[A-Za-z]++)++:(?<!BREAKING-CHANGE:)(?:\s|$)(?![\w'’]++,?\ [a-z])
       | \(cherry\ picked\ from\ """,
     re.VERBOSE,
 )
-_CHANGED = re.compile(r"\S\t(?:[^:]++: ++)?(.+)|JJ: ++[A-Z] (.+)")
+_CHANGED = re.compile(r"\S{1,2}\t(?:[^:]++: ++)?(.+)|JJ: ++[A-Z] (.+)")
 _DIFF_LINE = re.compile(r"(?:\+\+\+ b/|[-+](?!--)|@@ .* @@)(.*)")
 _NAME = re.compile(r"(?<![^\W_])[^\W\d_]{4,}+(?![^\W_])")
 _SCOPE = re.compile(r"[a-z]++(\([^)]*+(?:\)!?(?=:)|$))")
@@ -29,7 +32,7 @@ class Commit:
     def scan(self, line: str, state: str | markdown.State, /) -> tuple[str, str | markdown.State]:
         if state == _DIFF or _DIFF_START.match(line):
             return blank(line), _DIFF
-        if line.startswith("#"):
+        if _COMMENT.match(line):
             return blank(line), state
         if isinstance(state, str):
             return (_subject(line), markdown.State()) if line.strip() else (line, state)

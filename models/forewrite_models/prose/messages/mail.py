@@ -9,7 +9,12 @@ from forewrite_models.text.tokens import BREAK
 State = Literal["start", "headers", "subject", "body", "signature"]
 
 # A draft may have no headers at all, and begin with `Anna: thanks`.
-_FIRST_HEADER = re.compile(r"(?i:from|to|cc|bcc|subject|date|received|sender|[a-z]++(?:-\w++)++):")
+_FIRST_HEADER = re.compile(
+    r"""(?:from|to|cc|bcc|subject|date|received|sender|references|newsgroups|organization
+         | mime-version|return-path|user-agent|authentication-results|[\w-]+-(?:to|id|signature)
+         | (?:x|content|list|resent|arc|received|thread)-[\w-]++):""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _HEADER = re.compile(r"[!-9;-~]++:|\s++\S")
 _SUBJECT = re.compile(r"(?i)subject:(?:\s*+(?:(?:re|fwd?|aw):|\[[^\]]*+\]))*+")
 _NEXT_PART = re.compile(r"From \S++ ++\w{3} \w{3} [ \d]\d |Content-(?:Type|Transfer-Encoding): ")
