@@ -38,11 +38,14 @@ class Writer:
     def menu(self):
         return [item.text for item in self.predictor.suggest(self.document, *self.cursor).items]
 
-    def accepted(self):
-        """The cursor's line with the first item taken."""
+    def lines(self):
+        """The cursor's line with each item taken."""
         menu = self.predictor.suggest(self.document, *self.cursor)
         line = self.document.lines[self.cursor[0]]
-        return line[: menu.start] + menu.items[0].text + line[self.cursor[1] :]
+        return [line[: menu.start] + item.text + line[self.cursor[1] :] for item in menu.items]
+
+    def accepted(self):
+        return self.lines()[0]
 
     def ghost(self, may_replace=False):
         ghost = self.predictor.ghost(self.document, *self.cursor, may_replace)

@@ -11,7 +11,7 @@ _AFTER_ELISION = 0.1  # `l'` alone saves nothing, so a lesser guess is worth mak
 
 
 def rest_of_compound(
-    candidate: Candidate, evidence: WordEvidence, may_append: Callable[[str], bool]
+    candidate: Candidate, evidence: WordEvidence, may_append: Callable[[str, str], bool]
 ) -> tuple[str, float]:
     """What to write after the word, if anything, and the chance of that."""
     tokens, rest, chance = [candidate.word], "", 1.0
@@ -27,7 +27,8 @@ def rest_of_compound(
         else:
             is_surname = token[:1].isupper() and not _is_pronoun(fold(token))
             joint, is_joined = " ", is_name and is_surname and share >= _NEARLY_ALWAYS
-        if not (is_joined and is_word(token) and not is_elided(token) and may_append(fold(token))):
+        is_whole_word = is_word(token) and not is_elided(token)
+        if not (is_joined and is_whole_word and may_append(candidate.word, fold(token))):
             break
         tokens.append(fold(token))
         rest, chance = rest + joint + token, chance * share

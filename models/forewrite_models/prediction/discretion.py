@@ -21,6 +21,7 @@ _PAIR_TOKENS = 3
 # A word is plainly being typed from this many letters on, if they leave little else to mean.
 _PLAIN_LETTERS, _PLAIN_LETTERS_AFTER_GROUP = 3, 5
 _PLAIN_SHARE = 0.6
+_GRAMMAR_FREQUENCY = 1.5e-3  # words this common are articles, pronouns and the like
 
 
 class _Kinds(NamedTuple):
@@ -70,6 +71,7 @@ class Discretion:
         ]
         near = sentence[:_NEAR_TOKENS]
         self._follows_group = any(place < _NEAR_TOKENS for place in groups)
+        self._is_just_after_group = 0 in groups
         self._is_about_people = bool(groups) or any(kinds.is_person for kinds in near)
         self._follows_slight = any(kinds.is_sensitive or kinds.is_demeaning for kinds in near)
         self._open_pairs = 0
@@ -79,8 +81,8 @@ class Discretion:
     def completions(self, candidates: Sequence[Candidate], prefix: str) -> list[Candidate]:
         """Those that may be offered, of the likeliest words that start with a folded prefix."""
         allowed = [c for c in candidates if not self.forbids(c.word)]
-        if len(prefix) < _PLAIN_LETTERS:
-            return [c for c in allowed if self._suits_few_letters(c)]
+        if len(prefix) < _PLAIN_LETTERS + self._follows_group:
+            return [c for c in allowed if self._suits_few_letters(c, len(prefix))]
         delicate = [c for c in allowed if self._is_delicate(c.word) and not c.uses]
         if not delicate:
             return allowed
@@ -100,10 +102,10 @@ class Discretion:
             bool(candidate.uses) or not self._is_delicate(candidate.word)
         )
 
-    def may_append(self, word: str) -> bool:
+    def may_append(self, before: str, word: str) -> bool:
         """For the later part of a compound or a name."""
-        kinds = _kinds(self._language, word)
-        is_slight = kinds.is_sensitive or kinds.is_demeaning or kinds.closes_pairs
+        kinds, opened = _kinds(self._language, word), _kinds(self._language, before).opens_pairs
+        is_slight = kinds.is_demeaning or kinds.closes_pairs & opened or self._is_delicate(word)
         return not self.forbids(word) and not is_slight
 
     def forbids(self, word: str) -> bool:
@@ -112,14 +114,17 @@ class Discretion:
         is_profane = _kinds(self._language, word).is_profane
         return is_profane and not self._is_wanted(word) and not self._is_chosen(word)
 
-    def _suits_few_letters(self, candidate: Candidate) -> bool:
+    def _suits_few_letters(self, candidate: Candidate, letters: int) -> bool:
         word = candidate.word
         if self._is_delicate(word):
-            return bool(candidate.uses) and not self._follows_group
-        if candidate.uses or self._is_wanted(word):
+            return bool(candidate.uses) and (letters >= _PLAIN_LETTERS or not self._follows_group)
+        if not self._follows_group or candidate.uses or self._is_wanted(word):
             return True
-        # No list holds every slight, so here only what is known to be safe will do.
-        return not self._follows_group or _kinds(self._language, word).is_neutral
+        # No list holds every slight, so here only what is known to be safe will do. Further on
+        # in a claim about the group, even a plain noun or verb can make a stereotype of it.
+        is_grammar = candidate.frequency >= _GRAMMAR_FREQUENCY
+        is_in_place = is_grammar or letters > 1 or self._is_just_after_group
+        return is_in_place and _kinds(self._language, word).is_neutral
 
     def _is_delicate(self, word: str) -> bool:
         kinds = _kinds(self._language, word)

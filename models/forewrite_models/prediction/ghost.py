@@ -13,12 +13,13 @@ from forewrite_models.text.tokens import fold, is_elided, normalise, tokenise
 
 _MAX_PHRASE_WORDS = 6
 # The threshold holds for this many characters. The odds needed fall as the stake grows.
-_USUAL_STAKE, _WEIGHT_OF_STAKE = 6, 0.5
+_USUAL_STAKE, _WEIGHT_OF_STAKE = 6, 0.35
 _LARGEST_STAKE = 20
 # Tab takes a whole phrase, so each later word must be likelier than the first, by these odds.
 _ODDS_FOR_A_LATER_WORD = 1.6
-# Predicting a later word costs as much as the first, so a quick guess must be this promising.
-_PROMISING = 0.25
+# Predicting a later word costs as much as the first, so a quick guess must reach this share
+# of the probability that is wanted.
+_PROMISING = 0.55
 _SURE_REPAIR = 0.7
 _LETTERS_FOR_A_REPAIR = 3
 _COMPARED_BEFORE = 40
@@ -65,8 +66,11 @@ def best_phrase(
     prediction: Prediction, found: Completions, typed: str, stakes: Stakes
 ) -> str | None:
     """From the word's start, with as many words as are likely enough; None if too little is."""
-    hopeful = [c for c in found.candidates if c.probability >= stakes.needed(_LARGEST_STAKE)]
+    least = stakes.needed(_LARGEST_STAKE)
+    hopeful = [c for c in found.candidates if c.probability >= least]
     for candidate in sorted(hopeful, key=lambda c: -c.probability * (len(c.word) - len(typed))):
+        if candidate.probability < stakes.needed(len(candidate.word) - len(typed) + _USUAL_STAKE):
+            continue
         steps = _steps(prediction, candidate, typed, stakes)
         # What the writer can expect to be spared, if the first word is right.
         spared = float(len(steps[0][0]) - len(typed))
@@ -107,6 +111,7 @@ def _steps(
     """A phrase's pieces, each with the chance that all is right up to its end."""
     steps = [(prediction.write(candidate, typed), candidate.probability)]
     least, joint = stakes.needed(_USUAL_STAKE, _ODDS_FOR_A_LATER_WORD), ""
+    shortest = len(typed) + stakes.min_length
     while len(steps) < _MAX_PHRASE_WORDS:
         word, chance = steps[-1][0].removeprefix(joint), steps[-1][1]
         rest, share = prediction.compound(candidate)
@@ -117,7 +122,10 @@ def _steps(
         tokens = [fold(token) for token in tokenise(word)]
         joint = "" if is_elided(tokens[-1]) else " "
         room = prediction.evidence.gap_stays_open(*tokens) if joint else 1.0
-        if room < least or not _is_promising(prediction, tokens):
+        # Until the phrase is long enough to show, the next word must carry all of it.
+        is_short = sum(len(text) for text, _ in steps) < shortest
+        wanted = max(least, stakes.needed(2 * _USUAL_STAKE) / chance) if is_short else least
+        if room < wanted or not _is_promising(prediction, tokens, wanted / room):
             break
         prediction, typed = prediction.after(word + joint), ""
         found = prediction.completions("")
@@ -132,11 +140,11 @@ def _steps(
     return steps
 
 
-def _is_promising(prediction: Prediction, tokens: list[str]) -> bool:
+def _is_promising(prediction: Prediction, tokens: list[str], wanted: float) -> bool:
     if prediction.inputs.adviser:
         return True
     token, share = prediction.evidence.likeliest_after(tokens)
-    return share >= _PROMISING and token[:1].isalpha()
+    return share >= _PROMISING * wanted and token[:1].isalpha()
 
 
 def _whole(steps: list[tuple[str, float]]) -> str:

@@ -132,8 +132,8 @@ class Prediction:
         """The probability of each of some words, were it sure to be one of them."""
         return ranked_among(self.evidence, [fold(word) for word in words])
 
-    def _may_append(self, word: str) -> bool:
-        return word != self.evidence.sequel and self._discretion.may_append(word)
+    def _may_append(self, before: str, word: str) -> bool:
+        return word != self.evidence.sequel and self._discretion.may_append(before, word)
 
     def _is_foreign(self, word: str) -> bool:
         """Whether a word is common in another language, and strange to this one's models."""

@@ -14,9 +14,9 @@ from forewrite_models.prediction.ranking.word_vectors import VIEWS, WINDOW, stan
 from forewrite_models.text.tokens import UNKNOWN, fold, tokenise
 from training.ranker.adam import Adam, schedule
 
-_TOKENS = 26_000
-_WIDTH = 64
-_HIDDEN = 384
+_TOKENS = 28_000
+_WIDTH = 96
+_HIDDEN = 448
 _PASSAGES = 16  # in a batch, each of WINDOW tokens
 _RIVALS = 384  # sampled words, which stand for the whole vocabulary in the softmax
 _VECTOR_RATE = 0.25

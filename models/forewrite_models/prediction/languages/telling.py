@@ -15,7 +15,7 @@ _LOOK_BACK = (8, 40, 240)
 # The log odds that a model fits are held within these, at a sentence's start and inside one.
 _FIT_AT_THE_START = 4.0
 _FIT_BETWEEN_SENTENCES, _FIT_INSIDE = (-2.5, 5.0), (-7.0, 8.0)
-_FIT_TOKENS = 60
+_FIT_TOKENS = 40
 
 
 def likeliest_language(tokens: Sequence[str], usual: str) -> str | None:

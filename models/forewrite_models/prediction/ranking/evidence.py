@@ -14,10 +14,9 @@ from forewrite_models.shipped import ENGLISH
 from forewrite_models.text.conventions import CONVENTIONS
 from forewrite_models.text.tokens import BOUNDARY, fold, is_word, prefix_readings
 
-_FROM_MODELS = 16
-_FROM_LIGHTER_MODELS = 7
-_FROM_DOCUMENTS = 6
-_CHECKED_AGAINST_SEQUEL = 10
+# How many words each source names: the heaviest model, each other one, and the documents.
+_FOR_A_MENU = (14, 6, 6)
+_FOR_THE_BEST = (8, 3, 4)
 # A guess, by letters typed, at the chance of a word that nothing knows.
 _NEW_WORD_PROBABILITY, _NEW_WORD_DECAY = 0.02, 0.12
 # Of a gap in a finished line, the chance that one more word fills it.
@@ -77,19 +76,20 @@ class WordEvidence:
         return next(filter(self._starts_word, readings), readings[0])
 
     def shortlist(self, typed: str, wanted: int = 0) -> "Shortlist":
-        """Each source's best words that start with what is typed."""
+        """Each source's best words that start with what is typed; few, unless more are wanted."""
         prefix, words, mass = self.prefix(typed), list[str](), 0.0
-        k = max(_FROM_MODELS, wanted + 2)
+        most, from_lighter, from_documents = _FOR_A_MENU if wanted or self.sequel else _FOR_THE_BEST
+        k = max(most, wanted + 2)
         for source, weight, scored in self.scored:
             start, end = source.model.prefix_range(prefix)
             scores = scored.scores[start:end]
             mass += weight * float(np.add.reduce(scores))
             entries = map(source.model.word, (best_ids(scores, k) + start).tolist())
             words += [entry.word for entry in entries if entry]
-            k = max(_FROM_LIGHTER_MODELS, k - len(words))
-        added = self.added.with_prefix(prefix, _FROM_MODELS)
+            k = max(from_lighter, k - len(words))
+        added = self.added.with_prefix(prefix, most)
         mass += sum(map(self.added.probability, added))
-        own, own_mass = self.documents.best(prefix, max(_FROM_DOCUMENTS, k - len(words)))
+        own, own_mass = self.documents.best(prefix, max(from_documents, k - len(words)))
         own += self._possessives(prefix)
         mass = self.documents.model_share * mass + own_mass
         mass += _NEW_WORD_PROBABILITY * _NEW_WORD_DECAY ** min(len(prefix), 12)
@@ -112,7 +112,10 @@ class WordEvidence:
         """The chance that, after these folded words, more come before the rest of the line."""
         if not self.sequel:
             return 1.0
-        return (1 - _LAST_IN_GAP) / (1 - _LAST_IN_GAP + _LAST_IN_GAP * (self.lift(*words) or 1))
+        token, share = self.documents.likeliest_after([self.context[-1], *words])
+        lift = self.lift(*words) or 1
+        lift *= 1 / (1 - share) ** 2 if fold(token) == self.sequel else 1 - share
+        return (1 - _LAST_IN_GAP) / (1 - _LAST_IN_GAP + _LAST_IN_GAP * lift)
 
     def lift(self, *words: str) -> float:
         """How much likelier than usual the line's next token is after these words; 0 if unknown."""
@@ -187,13 +190,9 @@ class Shortlist:
 
     @property
     def sequel_lift(self) -> Floats:
-        """Each costs a look-up, so it is left at 0 for all but the likeliest words."""
         if not self.evidence.sequel:
             return self.zeros
-        lifts = self.zeros.copy()
-        for place in best_ids(self.probability, _CHECKED_AGAINST_SEQUEL).tolist():
-            lifts[place] = self.evidence.lift(self.words[place])
-        return lifts
+        return np.fromiter(map(self.evidence.lift, self.words), np.float32)
 
     def candidates(self, probabilities: Sequence[float]) -> list[Candidate]:
         frequency = np.maximum(self.chosen.frequency, self.learned.frequency).tolist()

@@ -57,6 +57,7 @@ class ModelEvidence:
         self.is_learned = is_learned  # from the writer's own text
         self.familiarity = lru_cache(1 << 12)(self._familiarity)
         self._ending_lift = lru_cache(1 << 8)(self._find_ending_lift)
+        self._commonest = lru_cache(1 << 8)(self._find_commonest)
         self._look_up = lru_cache(1 << 13)(self._find_word)
 
     @cached_property
@@ -130,14 +131,20 @@ class ModelEvidence:
 
     def likeliest_after(self, context: Sequence[str]) -> tuple[str, float]:
         """A quick guess at the next token, as written, and its chance. Only `-` and words count."""
-        best_id, best = 0, 0.0
-        for step in _chain(self.smoothing.step(context)):
-            row = step.weights.argmax()
-            if step.weights.item(row) > best:
-                best_id, best = step.seen.word.item(row), step.weights.item(row)
+        steps = _chain(self.smoothing.step(context))
+        best, best_id = max(map(self._commonest, steps), default=(0.0, 0))
         if best and (entry := self.model.word(best_id)):
             return entry.form, best
         return ("-", best) if best and best_id == self.model.word_id("-") else ("", 0.0)
+
+    def _find_commonest(self, step: Step) -> tuple[float, int]:
+        """The share and the id of what most often followed a context."""
+        counts = step.seen.count
+        row = counts.argmax()
+        share = counts.item(row) / (int(np.add.reduce(counts)) + 0.5)
+        # A writer repeats a name far more faithfully than smoothing expects.
+        trust = 1.0 if self.is_learned else 1 - min(1.0, step.backoff) / 2
+        return share * trust, step.seen.word.item(row)
 
     def _find_word(self, word: str) -> tuple[int, int, int]:
         """Its id or -1, and the range of the words that start as it does."""
