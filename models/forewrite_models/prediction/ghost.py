@@ -67,7 +67,7 @@ def best_phrase(
 ) -> str | None:
     """From the word's start, with as many words as are likely enough; None if too little is."""
     least = stakes.needed(_LARGEST_STAKE)
-    hopeful = [c for c in found.candidates if c.probability >= least]
+    hopeful = [c for c in _new_words(prediction, found) if c.probability >= least]
     for candidate in sorted(hopeful, key=lambda c: -c.probability * (len(c.word) - len(typed))):
         if candidate.probability < stakes.needed(len(candidate.word) - len(typed) + _USUAL_STAKE):
             continue
@@ -105,6 +105,11 @@ def as_typed(phrase: str, typed: str) -> str | None:
     return kept if kept and normalise(kept) == normalise(phrase) else None
 
 
+def _new_words(prediction: Prediction, found: Completions) -> list[Candidate]:
+    """A doubled word is far more often a slip than meant."""
+    return [c for c in found.candidates if c.word != prediction.evidence.context[-1]]
+
+
 def _steps(
     prediction: Prediction, candidate: Candidate, typed: str, stakes: Stakes
 ) -> list[tuple[str, float]]:
@@ -129,9 +134,9 @@ def _steps(
             break
         prediction, typed = prediction.after(word + joint), ""
         found = prediction.completions("")
-        if not found.candidates:
+        if not (candidates := _new_words(prediction, found)):
             break
-        candidate = max(found.candidates, key=lambda c: c.probability)
+        candidate = max(candidates, key=lambda c: c.probability)
         goes_on = found.goes_on or prediction.evidence.goes_on() if joint else 1.0
         share = candidate.probability * goes_on * room
         if share < least or chance * share < stakes.needed(_LARGEST_STAKE) / 2:

@@ -31,6 +31,11 @@ def test_a_phrase_stays_while_it_is_typed_through(writer):
     assert writer.type("w").ghost() != "sail"
 
 
+def test_ghost_text_never_doubles_a_word(build_model):
+    writer = Writer(build_model("so so so so so so it goes\n" * 9), ghost_threshold=0.02)
+    assert not (writer.open("so ¦").ghost() or "").startswith("so")
+
+
 def test_a_name_is_never_left_in_the_wrong_case(writer):
     writer.open("KilnWorks is new. We like KilnWorks. Try kilnw¦")
     assert writer.ghost() is None
