@@ -7,7 +7,10 @@ import click
 
 from tests.benchmarks import building, changes, serving
 
-PARTS = ["build", "keys", "launch", "memory", "changes", "editors", "scale"]
+PARTS = [
+    *("build", "operations", "evaluate", "scale"),
+    *("keys", "launch", "memory", "changes", "editors"),
+]
 PATH = click.Path(exists=True, path_type=Path)
 
 
@@ -26,8 +29,12 @@ def main(corpus, documents, only, runs, keys, notes, scratch):
     prose = max(files, key=lambda file: file.stat().st_size).read_text(encoding="utf-8")
     with tempfile.TemporaryDirectory(dir=scratch) as name:
         folder, model = Path(name), None
-        if "build" in parts:
+        if "build" in parts or "operations" in parts:
             model = building.report_beside_kenlm(files, folder, runs)
+        if "operations" in parts:
+            building.report_operations(model, folder)
+        if "evaluate" in parts:
+            building.report_evaluation(files, folder)
         if "keys" in parts:
             serving.time_keys(texts, prose, model, folder)
         if "launch" in parts:

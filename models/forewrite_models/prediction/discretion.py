@@ -67,7 +67,8 @@ class Discretion:
         groups += [
             place
             for place, (one, other) in enumerate(pairwise(sentence))
-            if (one.is_person and other.is_qualifier) or (one.is_qualifier and other.is_person)
+            if (one.is_person and (other.is_qualifier or other.is_group))
+            or (one.is_qualifier and other.is_person)
         ]
         near = sentence[:_NEAR_TOKENS]
         self._follows_group = any(place < _NEAR_TOKENS for place in groups)

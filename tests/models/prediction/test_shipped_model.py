@@ -15,8 +15,8 @@ def writer():
 
 
 def test_it_fits_its_budget_and_says_that_some_counts_are_estimates():
-    assert SHIPPED_MODEL.stat().st_size <= 27_500_000
-    assert "estimated-from-pocketsphinx" in str(Model(SHIPPED_MODEL).build)
+    assert SHIPPED_MODEL.stat().st_size <= 26_000_000
+    assert "estimated from PocketSphinx" in str(Model(SHIPPED_MODEL).build)
 
 
 def test_it_holds_no_profanity_and_no_stand_in():
