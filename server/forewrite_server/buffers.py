@@ -71,7 +71,7 @@ class Buffers:
     def open(self, uri: str, language: str, text: str) -> Buffer:
         buffer = self._open_as(uri, language, text)
         if self._is_paused and not (buffer.file and stamp(buffer.file)):
-            buffer.terms.held_back[:] = b"\1" * len(buffer.fresh)
+            buffer.terms.held_back[:] = [line != "" for line in buffer.document.lines]
         return buffer
 
     def close(self, uri: str) -> Buffer | None:

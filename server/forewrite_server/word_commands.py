@@ -21,7 +21,7 @@ from forewrite_models.text.tokens import (
     word_start,
 )
 from forewrite_server.lsp.positions import Cursor
-from forewrite_server.lsp.progress import ProgressBar
+from forewrite_server.lsp.progress_bar import ProgressBar
 from forewrite_server.lsp.registration import client_can
 from forewrite_server.session import Session
 from forewrite_server.sources import store_tasks

@@ -9,7 +9,7 @@ and their left extensions) then lies in one shard, so shards need nothing from e
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -94,12 +94,15 @@ def count_written(
     )
     # The padding is never read as a word: an n-gram stops growing at the first boundary.
     order = len(min_counts)
-    words = np.concatenate([np.full(order - 1, vocabulary.boundary, np.int32), word_ids[stream]])
+    stream = word_ids[stream]
+    words = np.concatenate([np.full(order - 1, vocabulary.boundary, np.int32), stream])
     del stream
     columns = [words[order - back : len(words) - back] for back in range(order)]
     word_counts = np.bincount(word_ids, uses, len(vocabulary)).astype(np.int64)
     shard = join_shards(
-        count_shard(part, min_counts, len(vocabulary), vocabulary.boundary, vocabulary.unknown)
+        _narrowed(
+            count_shard(part, min_counts, len(vocabulary), vocabulary.boundary, vocabulary.unknown)
+        )
         for part in _by_last_word(columns, word_counts)
     )
     unigrams = unigram_level(word_counts, shard.repeats)
@@ -114,6 +117,15 @@ def _by_last_word(columns: Sequence[Ints], word_counts: Ints) -> Iterator[Sequen
     for part in np.unique(part_of_word):
         positions = np.flatnonzero(parts == part)
         yield [column[positions] for column in columns]
+
+
+def _narrowed(shard: Shard) -> Shard:
+    """No count of text that fits in memory needs 64 bits."""
+    levels = [
+        replace(level, count=level.count.astype(np.int32), adjusted=level.adjusted.astype(np.int32))
+        for level in shard.levels
+    ]
+    return replace(shard, levels=levels)
 
 
 def count_shard(

@@ -33,8 +33,10 @@ def stream_model(
 ) -> bytes | None:
     """From a stream of places in `written`. None if there is no word in it."""
     min_counts = min_counts or next(counts for size, counts in _MIN_COUNTS if len(stream) <= size)
-    counts = count_written(stream, written, min_counts, lambda _: True)
-    del stream, written
+    # Handed over with no reference left here, so that its memory is free for the counting.
+    handed = [stream]
+    del stream
+    counts = count_written(handed.pop(), written, min_counts, lambda _: True)
     has_words = any(map(is_word, counts.vocabulary.words))
     return model_bytes(counts, {"min_counts": min_counts}) if has_words else None
 

@@ -13,7 +13,7 @@ from forewrite_models.ngrams.in_memory import Change
 from forewrite_models.ngrams.layered import min_counts_of, with_change
 from forewrite_models.ngrams.reader import Model
 from forewrite_models.workspace.drafts import Draft
-from forewrite_models.workspace.recounting import Counted, Reading, Report, Tokens, amend, recount
+from forewrite_models.workspace.recounting import Counted, FileBatch, Report, Tokens, amend, recount
 from forewrite_models.workspace.survey import newest_first
 
 NAME = "workspace"
@@ -31,14 +31,14 @@ _BYTES_A_TOKEN = 5
 Version = Stamp | Draft
 
 
-class _Layer(NamedTuple):
+class _Amendment(NamedTuple):
     change: Change
     tokens: int
     model: Model  # with all that is below it
 
 
 @dataclass(frozen=True)
-class Plan:
+class IndexUpdate:
     job: Callable[[Report], Counted]
     is_quick: bool
     versions: Mapping[str, Version]
@@ -52,7 +52,7 @@ class Index:
         self._texts: dict[str, Tokens] = {}
         self._written = ""  # the tokens that the texts' codes stand for
         self._settled: Model | None = None
-        self._layers: list[_Layer] = []
+        self._layers: list[_Amendment] = []
 
     @property
     def model(self) -> Model | None:
@@ -62,7 +62,7 @@ class Index:
     def is_settled(self) -> bool:
         return not self._layers
 
-    def plan(self, wanted: Mapping[str, Version], held_back: frozenset[str]) -> Plan | None:
+    def plan(self, wanted: Mapping[str, Version], held_back: frozenset[str]) -> IndexUpdate | None:
         """None if nothing has changed."""
         versions = self._versions
         new = {p: v for p, v in wanted.items() if not _is_same(versions.get(p), v)}
@@ -75,15 +75,15 @@ class Index:
         size, changed = self.size + new_size - old_size, max(new_size, old_size)
         stamps = {p: v for p, v in new.items() if isinstance(v, Stamp)}
         drafts = {p: v.text for p, v in new.items() if isinstance(v, Draft)}
-        reading = Reading({**drafts, **dict.fromkeys(newest_first(stamps))}, held_back)
+        batch = FileBatch({**drafts, **dict.fromkeys(newest_first(stamps))}, held_back)
 
         is_quick = changed <= QUICK_BYTES
         is_most = not is_quick and changed > _RECOUNT_FROM_SHARE * size
         if not self._settled or size <= SMALL_BYTES or is_most:
             kept = {path: self._texts[path] for path in wanted if path not in new}
             previews = not self._settled and size > _PREVIEW_FROM_BYTES
-            return Plan(
-                partial(recount, reading, kept, self._written, previews),
+            return IndexUpdate(
+                partial(recount, batch, kept, self._written, previews),
                 size <= SMALL_BYTES,
                 wanted,
                 None,
@@ -97,15 +97,15 @@ class Index:
             tokens += self._layers[layers].tokens
         earlier = [layer.change for layer in self._layers[layers:]]
         texts = [self._texts[path] for path in old]
-        job = partial(amend, reading, texts, self._written, earlier, min_counts_of(self._settled))
-        return Plan(job, is_quick and tokens * _BYTES_A_TOKEN <= QUICK_BYTES, wanted, layers)
+        job = partial(amend, batch, texts, self._written, earlier, min_counts_of(self._settled))
+        return IndexUpdate(job, is_quick and tokens * _BYTES_A_TOKEN <= QUICK_BYTES, wanted, layers)
 
-    def plan_settling(self) -> Plan:
+    def plan_settling(self) -> IndexUpdate:
         """Folds the layers in, after which the model is exactly a fresh index's."""
-        job = partial(recount, Reading({}, frozenset()), dict(self._texts), self._written, False)
-        return Plan(job, False, self._versions, None)
+        job = partial(recount, FileBatch({}, frozenset()), dict(self._texts), self._written, False)
+        return IndexUpdate(job, False, self._versions, None)
 
-    def apply(self, plan: Plan, counted: Counted) -> list[Model]:
+    def apply(self, plan: IndexUpdate, counted: Counted) -> list[Model]:
         """Returns the models that are no longer used, to be closed."""
         for path in self._versions.keys() - plan.versions.keys():
             del self._texts[path]
@@ -118,7 +118,7 @@ class Index:
         unused = [layer.model for layer in self._layers[plan.layers_kept :]]
         del self._layers[plan.layers_kept :]
         if (below := self.model) and (model := with_change(below, *counted.models)) is not below:
-            self._layers.append(_Layer(counted.change, counted.change.tokens, model))
+            self._layers.append(_Amendment(counted.change, counted.change.tokens, model))
         return unused
 
     def start_from(self, settled: bytes | None) -> list[Model]:

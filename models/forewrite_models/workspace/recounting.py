@@ -30,7 +30,7 @@ class Counted:
 
 
 @dataclass(frozen=True)
-class Reading:
+class FileBatch:
     files: dict[str, str | None]  # by path: the editor's text, or None to read it from the disk
     held_back: frozenset[str]
 
@@ -49,12 +49,12 @@ class Reading:
 
 
 def recount(
-    reading: Reading, kept: dict[str, Tokens], written: str, previews: bool, report: Report
+    batch: FileBatch, kept: dict[str, Tokens], written: str, previews: bool, report: Report
 ) -> Counted:
     """Counts everything. With `previews`, a model of the first few files is reported first."""
     codes, size = TokenCodes(written), 0
     texts = {path: codes.of_tokens(text) for path, text in kept.items() if isinstance(text, str)}
-    for path, prose in reading.prose(report):
+    for path, prose in batch.prose(report):
         texts[path] = codes.of_prose(prose)
         if previews and (size := size + len(prose)) > _PREVIEW_CHARACTERS:
             report(stream_model(stream_of(texts.values()), codes.written))
@@ -68,7 +68,7 @@ def recount(
 
 
 def amend(
-    reading: Reading,
+    batch: FileBatch,
     old: list[Tokens],
     written: str,
     earlier: list[Change],
@@ -77,7 +77,7 @@ def amend(
 ) -> Counted:
     """Counts the change from some old texts to those that are read, with some earlier changes."""
     counted = Counted()
-    for path, prose in reading.prose(report):
+    for path, prose in batch.prose(report):
         counted.texts[path] = tokens = prose_tokens(prose)
         counted.change.replace("", tokens)
     names = written.split() if any(isinstance(text, bytes) for text in old) else []

@@ -15,7 +15,7 @@ from forewrite_models.ngrams.reader import Model
 from forewrite_models.prediction.predictor import Predictor
 from forewrite_models.prose import is_prose_path
 from forewrite_models.workspace.drafts import Draft, make_draft
-from forewrite_models.workspace.index import NAME, Index, Plan, Version
+from forewrite_models.workspace.index import NAME, Index, IndexUpdate, Version
 from forewrite_models.workspace.recounting import Counted
 from forewrite_models.workspace.survey import Pause, Survey, take_survey, update_survey
 from forewrite_server.buffers import Buffer, Buffers
@@ -188,7 +188,7 @@ class Indexer:
     def _recount_seconds(self) -> float:
         return 0.5 + self._index.size / _RECOUNT_BYTES_A_SECOND
 
-    def _run(self, plan: Plan) -> None:
+    def _run(self, plan: IndexUpdate) -> None:
         worker: Worker[Counted]
         if plan.is_quick:
             worker = ThreadWorker(self._loop, plan.job)
