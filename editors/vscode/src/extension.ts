@@ -9,7 +9,14 @@ import { statusItem } from "./status";
 import { Suggestions } from "./suggestions";
 import { abbreviate, actOnWord, learnFolder, listWords } from "./words";
 
-const RESTARTING_SETTINGS = ["enabled", "languages", "server.path", "neural.path"];
+// To the server, a neural setting that is unset means the value that it was started with.
+const RESTARTING_SETTINGS = [
+  "enabled",
+  "languages",
+  "server.path",
+  "neural.enabled",
+  "neural.path",
+];
 
 let running: Server | undefined;
 
