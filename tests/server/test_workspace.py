@@ -83,7 +83,7 @@ async def test_saving_adds_no_weight(start, folder):
 
 async def test_private_files_feed_only_themselves(start, folder, tmp_path_factory):
     (folder / ".gitignore").write_text("drafts/\n")
-    names = [".env", "drafts/a.md", "passwords.txt", "diary.md", ".git/COMMIT_EDITMSG"]
+    names = [".plans.md", "drafts/a.md", "passwords.txt", "diary.md", ".git/COMMIT_EDITMSG"]
     files = [folder / name for name in names]
     for file in files:
         file.parent.mkdir(exist_ok=True)

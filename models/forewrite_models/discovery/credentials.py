@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePath
 
 from forewrite_models.discovery.labels import bare_letters, bare_words, listed
@@ -24,12 +24,13 @@ _TEMPORARY = re.compile(
 
 def is_credentials_path(path: PurePath) -> bool:
     return bool(
-        is_credentials_name(path.name, is_folder=False)
-        or any(is_credentials_name(part, is_folder=True) for part in path.parts[:-1])
+        is_credentials_name(path.name, False)
+        or any(is_credentials_name(part, True) for part in path.parts[:-1])
         or _TEMPORARY.search(path.as_posix())
     )
 
 
+@lru_cache(1 << 11)
 def is_credentials_name(name: str, is_folder: bool) -> bool:
     name = unicodedata.normalize("NFC", name)
     if is_folder:

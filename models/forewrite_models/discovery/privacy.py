@@ -24,7 +24,7 @@ class Privacy:
         real = Path(os.path.realpath(path))
         if not is_folder and path.name.startswith("."):
             return HIDDEN
-        if not is_folder and (is_credentials_path(path) or is_credentials_path(real)):
+        if not is_folder and any(map(is_credentials_path, {path, real})):
             return CREDENTIALS
         if not (holders := self._holders(real)):
             if any(path.is_relative_to(root) for root in self._roots):
