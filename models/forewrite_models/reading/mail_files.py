@@ -14,7 +14,8 @@ from forewrite_models.reading.input_file import Excerpt, InputFile, ReadOptions,
 _MARKUP = "message.eml"
 # A draft may have no headers at all, and begin with `Anna: thanks`.
 _HEADERS = re.compile(rb"(?im)^(?:from|to|subject|date|received|content-type|mime-version):")
-_HEADERS_END = re.compile(rb"\r?\n\r?\n")
+# Mail may gain spaces at the ends of lines (RFC 2045), which `email` does not expect.
+_PADDING = re.compile(rb"(=|printable|base64|\n)[ \t]+(?=\n)")
 _SEPARATOR = re.compile(rb"(?m)^" + MBOX_SEPARATOR)
 _ESCAPED_FROM = re.compile(rb"(?m)^>(>*From )")
 _LONGEST_SEPARATOR = 1000
@@ -52,9 +53,10 @@ def _split(file: InputFile) -> Iterator[bytes]:
 
 
 def _excerpt(data: bytes, encoding: str, label: str) -> Excerpt:
-    data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    data = data.removeprefix(b"\xef\xbb\xbf").lstrip().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = _PADDING.sub(rb"\1", data)
     try:
-        if not _HEADERS.search(_HEADERS_END.split(data, 1)[0]):
+        if not _HEADERS.search(data.partition(b"\n\n")[0]):
             text = data.decode(encoding)
         else:
             message = email.message_from_bytes(data, EmailMessage, policy=email.policy.default)

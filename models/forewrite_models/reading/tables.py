@@ -124,7 +124,14 @@ def _rows(
 
 
 def _json_texts(file: InputFile, options: ReadOptions) -> Iterator[str]:
-    name, is_first = options.column or TEXT_COLUMN, True
+    rows = _json_rows(file, options)
+    first_rows = list(islice(rows, _HEADER_WITHIN))
+    if names := list({name: None for row in first_rows for name in row}):
+        name = names[find_column(names, options.column or TEXT_COLUMN, file.label)]
+        yield from (_cell_text(row.get(name), name, file) for row in chain(first_rows, rows))
+
+
+def _json_rows(file: InputFile, options: ReadOptions) -> Iterator[dict[str, object]]:
     for number, line in enumerate(file.lines(options.encoding), start=1):
         if not line.strip():
             continue
@@ -133,11 +140,9 @@ def _json_texts(file: InputFile, options: ReadOptions) -> Iterator[str]:
         except (ValueError, RecursionError):
             row = None
         if not isinstance(row, dict):
-            advice = "; `jq -c '.[]'` turns a list into JSON Lines" * is_first
+            advice = "; `jq -c '.[]'` turns a list into JSON Lines" * line.startswith("[")
             raise file.unreadable(f"line {number} is not one JSON object{advice}")
-        if is_first:
-            name, is_first = [*row][find_column([*row], name, file.label)], False
-        yield _cell_text(row.get(name), name, file)
+        yield row
 
 
 def _cell_text(cell: object, column: str, file: InputFile) -> str:

@@ -95,6 +95,7 @@ QUOTED = (
 )
 SAMPLES = {
     "quoted.eml": QUOTED,
+    "padded.eml": QUOTED.replace(b"\r\n-- ", b"\n--").replace(b"\r\n", b" \r"),
     "both.eml": mail(html=HTML, cte="base64", charset="cp1252"),
     "html.eml": mail(None, HTML + "<blockquote>yours</blockquote>"),
     "Sent": b"".join(FROM + mail(text) + b"\n" for text in PARAGRAPHS),
@@ -107,7 +108,9 @@ SAMPLES = {
     "a.csv": delimited(","),
     "excel.csv": delimited(";", "\ufeffMy messages, 2020\r\n\r\n"),
     "a.tsv": delimited("\t"),
-    "a.jsonl": "\n".join(json.dumps({"text": text}) for text in [*PARAGRAPHS, None]).encode(),
+    "a.jsonl": "\n".join(
+        json.dumps({"text": t} if t else {"id": 0}) for t in ["", *PARAGRAPHS]
+    ).encode(),
     "a.parquet": parquet_file(id=[1, 2, 3], text=[*PARAGRAPHS, None]),
     "eng_news-sentences.txt": f"1\t{PARAGRAPHS[0]}\n2\t{PARAGRAPHS[1]}\n".encode(),
 }
