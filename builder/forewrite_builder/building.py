@@ -8,7 +8,7 @@ from pathlib import Path
 from forewrite_builder.clean.held_out import held_out_path, write_held_out
 from forewrite_builder.operations.loading import load_pieces
 from forewrite_builder.operations.merging import merge
-from forewrite_builder.operations.pieces import write_pieces
+from forewrite_builder.operations.model_pieces import write_pieces
 from forewrite_builder.operations.prune_to_size import shrink
 from forewrite_builder.operations.pruning import prune
 from forewrite_builder.outputs import HELD_OUT_LINES, MODEL, check_target

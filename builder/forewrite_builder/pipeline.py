@@ -18,7 +18,7 @@ from forewrite_builder.count import shard_counts, shards
 from forewrite_builder.count.word_numbering import Words, make_vocabulary, store_list
 from forewrite_builder.encode.token_stream import EncodedBlock, Tally, encode
 from forewrite_builder.read.blocks import TextBlock, read_blocks
-from forewrite_builder.read.inputs import Reading, check_inputs
+from forewrite_builder.read.inputs import Intake, check_inputs
 from forewrite_builder.settings import Resources, Source
 from forewrite_builder.tasks.budget import Budget
 from forewrite_builder.tasks.progress import Progress
@@ -38,7 +38,7 @@ class CleanedSource:
     source: Source
     word_filter: Path
     notes: list[str]  # on its word lists
-    reading: Reading = field(default_factory=Reading)
+    reading: Intake = field(default_factory=Intake)
     used: list[TextBlock] = field(default_factory=list)  # the lines that are counted
     held_out: list[TextBlock] = field(default_factory=list)
     lines_removed: Counter[str] = field(default_factory=Counter)  # by step, holdout among them
@@ -117,7 +117,7 @@ class Pipeline:
         order: int,
         shard_size: int,
         batch_starts: Sequence[int] = (),
-    ) -> tuple[shards.Plan, Path]:
+    ) -> tuple[shards.ShardPlan, Path]:
         """The plan, and the list of the files that hold the blocks' positions by shard."""
         work, boundary = self.work, Words(vocabulary).boundary
         planning = work.task(shards.plan_shards, store_list(samples, work), vocabulary, shard_size)
@@ -127,14 +127,16 @@ class Pipeline:
             starts = [start - before for start in batch_starts]
             tasks.append(work.task(shards.spread, group, plan, boundary, order, starts))
             before += sum(EncodedBlock(block).tally().tokens for block, _ in group)
-        return shards.Plan.load(plan), store_list(list(self.workers.run("Sharding", tasks)), work)
+        return shards.ShardPlan.load(plan), store_list(
+            list(self.workers.run("Sharding", tasks)), work
+        )
 
     def _count_shards(
         self, blocks: Sequence[Path], vocabulary: Path, min_counts: tuple[int, ...]
-    ) -> tuple[shards.Plan, Iterator[Path]]:
+    ) -> tuple[shards.ShardPlan, Iterator[Path]]:
         work, workers = self.work, self.workers
         if len(min_counts) == 1:
-            return shards.Plan(Words(vocabulary).count, np.zeros(0, np.int64)), iter(())
+            return shards.ShardPlan(Words(vocabulary).count, np.zeros(0, np.int64)), iter(())
         size, limit = self.budget.shard_size(min_counts), self.budget.max_positions(min_counts)
         samples = self.sample(blocks, vocabulary)
         plan, spreads = self.shard(blocks, samples, vocabulary, len(min_counts), size)

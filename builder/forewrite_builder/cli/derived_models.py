@@ -8,7 +8,7 @@ from typing import Any
 from rich.filesize import decimal
 
 from forewrite_builder.cli.options import settings_from
-from forewrite_builder.operations.pieces import Pieces, write_pieces
+from forewrite_builder.operations.model_pieces import CutModel, write_pieces
 from forewrite_builder.pipeline import Pipeline, open_pipeline
 from forewrite_builder.settings import Resources
 from forewrite_builder.tasks.progress import terminal_progress
@@ -48,7 +48,7 @@ def check_words(vocabulary: Vocabulary) -> None:
         raise ForewriteError("no words are left for a model")
 
 
-def save(pipeline: Pipeline, pieces: Pieces, target: Path, build: Mapping[str, object]) -> str:
+def save(pipeline: Pipeline, pieces: CutModel, target: Path, build: Mapping[str, object]) -> str:
     check_words(pieces.head.vocabulary)
     write_pieces(pipeline, pieces, target, build)
     return wrote(target)

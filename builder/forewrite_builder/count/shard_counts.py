@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from forewrite_builder.count.shard_reader import read_shard
-from forewrite_builder.count.shards import Plan
+from forewrite_builder.count.shards import ShardPlan
 from forewrite_builder.count.word_numbering import Words
 from forewrite_builder.tasks.array_files import ArrayFile, save_arrays
 from forewrite_models.arrays import Ints
@@ -58,7 +58,7 @@ def count(
 def append_shards(
     writer: ModelWriter,
     shards: Iterable[Path],
-    plan: Plan,
+    plan: ShardPlan,
     words: Words,
     min_counts: Sequence[int],
 ) -> tuple[Level, Ints]:

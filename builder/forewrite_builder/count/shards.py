@@ -22,12 +22,12 @@ BATCH = "batch"
 
 
 @dataclass(frozen=True)
-class Plan:
+class ShardPlan:
     words: int
     starts: Ints  # each shard's first context, as `last word * words + word before`
 
     @classmethod
-    def load(cls, path: Path) -> "Plan":
+    def load(cls, path: Path) -> "ShardPlan":
         file = ArrayFile(path)
         return cls(file.facts, file.read("starts"))
 
@@ -123,7 +123,7 @@ def spread(
     With `batch_starts`, for a report, each also has its batch, and goes by its own word and the
     one before. All uses of a bigram then lie in one shard, though those of a context do not.
     """
-    layout = Plan.load(plan)
+    layout = ShardPlan.load(plan)
     streams = (
         ArrayFile(sample).read("ids").take(EncodedBlock(block).stream()[1:])
         for block, sample in group

@@ -12,7 +12,7 @@ from forewrite_builder.clean.held_out import read_held_out
 from forewrite_builder.read.blocks import raw_texts
 from forewrite_builder.read.inputs import (
     HELD_OUT_SUFFIX,
-    Reading,
+    Intake,
     check_inputs,
     found_files,
     sources_from,
@@ -108,7 +108,7 @@ def seen_sources(model: Model, texts: Sequence[Trial]) -> list[str]:
 
 def _read(source: Source) -> Iterator[Trial]:
     [path] = source.paths
-    reading, left = Reading(), MAX_CHARACTERS
+    reading, left = Intake(), MAX_CHARACTERS
     documents: list[Excerpt] = []
     lines: list[str] = []
     is_held_out = path.name.endswith(HELD_OUT_SUFFIX)

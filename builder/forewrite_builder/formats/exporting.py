@@ -9,7 +9,7 @@ import numpy as np
 from forewrite_builder.formats.listing import LOG_OF_ZERO, Listing, ngram_lines, word_lines
 from forewrite_builder.operations.kneser_ney import discounts, estimates, word_estimate
 from forewrite_builder.operations.loading import load_pieces
-from forewrite_builder.operations.pieces import Contexts, Piece, Pieces, link_pieces
+from forewrite_builder.operations.model_pieces import CutModel, Piece, PieceContexts, link_pieces
 from forewrite_builder.pipeline import Pipeline, open_pipeline
 from forewrite_builder.settings import Resources
 from forewrite_builder.tasks.array_files import save_arrays
@@ -17,7 +17,7 @@ from forewrite_models.ngrams.reader import Model
 from forewrite_models.text.tokens import BOUNDARY
 
 
-def exported(pipeline: Pipeline, pieces: Pieces, listing: Listing) -> Iterator[bytes]:
+def exported(pipeline: Pipeline, pieces: CutModel, listing: Listing) -> Iterator[bytes]:
     """Shortest n-grams first."""
     if listing.style == "arpa":
         yield from _arpa(pipeline, pieces, listing)
@@ -42,7 +42,7 @@ def commonest_ngrams(
     return [(text, int(count)) for text, count in rows]
 
 
-def _arpa(pipeline: Pipeline, pieces: Pieces, listing: Listing) -> Iterator[bytes]:
+def _arpa(pipeline: Pipeline, pieces: CutModel, listing: Listing) -> Iterator[bytes]:
     """The Kneser-Ney model in backoff form, which gives the same probabilities."""
     work, head = pipeline.work, pieces.head
     stored = pieces.store_head(work)
@@ -72,7 +72,7 @@ def _arpa(pipeline: Pipeline, pieces: Pieces, listing: Listing) -> Iterator[byte
 
 def estimate_piece(output: Path, head: Path, path: Path, linked: Path) -> None:
     """Task: the probabilities of a piece's n-grams, and the backoffs of its contexts."""
-    piece, contexts = Piece(path), Contexts(linked)
+    piece, contexts = Piece(path), PieceContexts(linked)
     arrays = contexts.cuts(range(piece.facts))
     for index, estimate in enumerate(estimates(Piece(head), piece, contexts), start=1):
         arrays[f"probability{index}"] = estimate.probability

@@ -17,11 +17,11 @@ import pyarrow.compute as pc
 
 from forewrite_builder.count.word_numbering import store_list
 from forewrite_builder.formats.table_counts import SENTENCE_END
-from forewrite_builder.operations.pieces import (
+from forewrite_builder.operations.model_pieces import (
     Arrays,
+    CutModel,
     Edges,
     Piece,
-    Pieces,
     gather,
     open_all,
     total,
@@ -50,7 +50,7 @@ class Listing:
         return self.style in ("csv", "plain")
 
 
-def word_lines(pieces: Pieces, listing: Listing, values: Arrays | None = None) -> bytes:
+def word_lines(pieces: CutModel, listing: Listing, values: Arrays | None = None) -> bytes:
     """`values` are the columns to write, if not the counts."""
     vocabulary, words = pieces.head.vocabulary, pieces.head.levels[0]
     rows = {"word0": words.first, **(values or {"count": words.count})}
@@ -63,7 +63,11 @@ def word_lines(pieces: Pieces, listing: Listing, values: Arrays | None = None) -
 
 
 def ngram_lines(
-    pipeline: Pipeline, pieces: Pieces, index: int, listing: Listing, estimated: Sequence[Path] = ()
+    pipeline: Pipeline,
+    pieces: CutModel,
+    index: int,
+    listing: Listing,
+    estimated: Sequence[Path] = (),
 ) -> Iterator[bytes]:
     """One level. ARPA takes its probabilities from the files `estimated`, one for each piece."""
     work, workers = pipeline.work, pipeline.workers
@@ -188,10 +192,10 @@ def _logs(values: Floats) -> Strings:
     return pa.array(logs).cast("string")
 
 
-def _tokens(pieces: Pieces, listing: Listing) -> Strings:
+def _tokens(pieces: CutModel, listing: Listing) -> Strings:
     vocabulary = pieces.head.vocabulary
     return pa.array(vocabulary.forms if listing.style == "tsv" else vocabulary.words)
 
 
-def _lowest_word(pieces: Pieces, listing: Listing) -> int:
+def _lowest_word(pieces: CutModel, listing: Listing) -> int:
     return bisect_left(pieces.head.vocabulary.words, FIRST_WORD) if listing.words_only else 0

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from forewrite_builder.operations.pieces import Contexts, Piece
+from forewrite_builder.operations.model_pieces import Piece, PieceContexts
 from forewrite_builder.operations.rows import sum_by
 from forewrite_models.arrays import Floats, Ints
 from forewrite_models.ngrams.counting import Level
@@ -29,7 +29,7 @@ class Estimate:
     backoff: Floats  # by context
 
 
-def estimates(head: Piece, piece: Piece, contexts: Contexts) -> Iterator[Estimate]:
+def estimates(head: Piece, piece: Piece, contexts: PieceContexts) -> Iterator[Estimate]:
     """For bigrams and up."""
     of_words, *of_longer = discounts(head.facts)
     below = word_estimate(head.level(0), of_words)
@@ -52,7 +52,7 @@ def _estimate(
 
 
 def no_context(words: Level) -> tuple[Ints, Floats]:
-    """As `Contexts.of`, for single words."""
+    """As `PieceContexts.of`, for single words."""
     return np.zeros(len(words), np.int32), np.zeros(1)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from forewrite_builder.operations.context_rows import contexts_between
-from forewrite_builder.operations.pieces import Edges, Pieces, save_piece
+from forewrite_builder.operations.model_pieces import CutModel, Edges, save_piece
 from forewrite_builder.operations.rows import find, row_keys, sum_by
 from forewrite_builder.pipeline import Pipeline
 from forewrite_models.arrays import Ints
@@ -35,10 +35,10 @@ _TOKEN = regex.compile(
 _ROWS_A_QUERY = 100_000
 
 
-def load_pieces(pipeline: Pipeline, model: Model) -> Pieces:
+def load_pieces(pipeline: Pipeline, model: Model) -> CutModel:
     head = load_head(pipeline, model)
     edges = plan_pieces(pipeline, ngrams_by_word(model))
-    return Pieces(head, edges, load_ranges(pipeline, model, edges))
+    return CutModel(head, edges, load_ranges(pipeline, model, edges))
 
 
 def load_counts(model: Model) -> Counts:

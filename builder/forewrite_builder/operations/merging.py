@@ -16,12 +16,12 @@ from forewrite_builder.operations.kneser_ney import (
     with_weights,
 )
 from forewrite_builder.operations.loading import load_head, load_ranges, ngrams_by_word, plan_pieces
-from forewrite_builder.operations.pieces import (
+from forewrite_builder.operations.model_pieces import (
     Arrays,
-    Contexts,
+    CutModel,
     Edges,
     Piece,
-    Pieces,
+    PieceContexts,
     link_pieces,
     save_piece,
     total,
@@ -52,7 +52,7 @@ def merge_counts(parts: Sequence[Counts], weights: Sequence[float] | None = None
     return on_counts(partial(merge, weights=weights or [1.0] * len(parts)), parts)
 
 
-def merge(pipeline: Pipeline, models: Sequence[Model], weights: Sequence[float]) -> Pieces:
+def merge(pipeline: Pipeline, models: Sequence[Model], weights: Sequence[float]) -> CutModel:
     """With unpruned models and no weights, the counts of all their text taken together."""
     work, order = pipeline.work, max(model.order for model in models)
     heads = [load_head(pipeline, model) for model in models]
@@ -80,7 +80,7 @@ def merge(pipeline: Pipeline, models: Sequence[Model], weights: Sequence[float])
     spectra[0] = spectrum(words.level) - sum(spectrum(head.levels[0]) for head in heads)
     for head in heads:  # what pruning took from each model is taken to differ from all else
         spectra[: len(head.spectra)] += head.spectra
-    merged = Pieces(Counts(vocabulary, [words.level], spectra.clip(min=0)), edges, files)
+    merged = CutModel(Counts(vocabulary, [words.level], spectra.clip(min=0)), edges, files)
     return merged if set(weights) == {1} else _weighted(pipeline, merged, words)
 
 
@@ -146,7 +146,7 @@ def _discount_doubled(level: Level, doubled: Ints) -> None:
     np.maximum(level.adjusted - doubled, level.adjusted > 0, out=level.adjusted)
 
 
-def _weighted(pipeline: Pipeline, merged: Pieces, words: _Sum) -> Pieces:
+def _weighted(pipeline: Pipeline, merged: CutModel, words: _Sum) -> CutModel:
     head = merged.head
     linked = link_pieces(pipeline, merged, "uses", words.uses)
     tasks = (
@@ -158,14 +158,14 @@ def _weighted(pipeline: Pipeline, merged: Pieces, words: _Sum) -> Pieces:
     level = _weighted_level(
         words.level, words.uses, words.scale, *no_context(words.level), discount
     )
-    return Pieces(replace(head, levels=[level]), merged.edges, files)
+    return CutModel(replace(head, levels=[level]), merged.edges, files)
 
 
 def weigh_piece(
     output: Path, path: Path, linked: Path, spectra: list[list[list[int]]], edges: Edges
 ) -> None:
     """Task: a piece that `add_pieces` wrote, with its weights applied."""
-    piece, contexts = Piece(path), Contexts(linked)
+    piece, contexts = Piece(path), PieceContexts(linked)
     levels = [
         _weighted_level(
             piece.level(at), piece.at("uses", at), piece.at("scale", at), *contexts.of(at), discount

@@ -14,11 +14,11 @@ from forewrite_builder.operations.kneser_ney import (
     with_weights,
 )
 from forewrite_builder.operations.loading import load_pieces
-from forewrite_builder.operations.pieces import (
-    Contexts,
+from forewrite_builder.operations.model_pieces import (
+    CutModel,
     Edges,
     Piece,
-    Pieces,
+    PieceContexts,
     link_pieces,
     save_piece,
     total,
@@ -39,18 +39,18 @@ _ATTEMPTS_AT_CLOSE = 5
 
 
 def prune_to_size(counts: Counts, max_bytes: int, build: Mapping[str, object]) -> Counts:
-    def operation(pipeline: Pipeline, models: list[Model]) -> Pieces:
+    def operation(pipeline: Pipeline, models: list[Model]) -> CutModel:
         return shrink(pipeline, load_pieces(pipeline, models[0]), max_bytes, build)
 
     return on_counts(operation, [counts])
 
 
 def shrink(
-    pipeline: Pipeline, pieces: Pieces, max_bytes: int, build: Mapping[str, object]
-) -> Pieces:
-    """Pieces whose file, written with this `build`, has at most `max_bytes`."""
+    pipeline: Pipeline, pieces: CutModel, max_bytes: int, build: Mapping[str, object]
+) -> CutModel:
+    """A model whose file, written with this `build`, has at most `max_bytes`."""
 
-    def file_size(pieces: Pieces) -> int:
+    def file_size(pieces: CutModel) -> int:
         write_pieces(pipeline, pieces, trial := pipeline.work.path / "trial.db", build)
         return trial.stat().st_size
 
@@ -85,8 +85,8 @@ def shrink(
 
 
 def _from_grade(
-    pipeline: Pipeline, pieces: Pieces, linked: list[Path], grades: Grades, lowest: int
-) -> Pieces:
+    pipeline: Pipeline, pieces: CutModel, linked: list[Path], grades: Grades, lowest: int
+) -> CutModel:
     work, head, kept = pipeline.work, pieces.head, grades.words >= lowest
     edges = edges_of_kept(pieces.edges, kept)
     stored, spectra = work.store("kept", kept.tobytes()), head.spectra.tolist()
@@ -100,7 +100,7 @@ def _from_grade(
     [words] = smaller.levels
     context = *no_context(words), discounts(head.spectra)[0]
     words = with_weights(words, *context, own_weights(words.adjusted, *context))
-    return Pieces(replace(smaller, levels=[words]), edges, files)
+    return CutModel(replace(smaller, levels=[words]), edges, files)
 
 
 def shrink_piece(
@@ -118,7 +118,7 @@ def shrink_piece(
     Kneser-Ney's lower orders leave out what the higher ones predict. Without this, a common phrase
     that was pruned would be predicted by neither.
     """
-    levels, contexts = Piece(path).levels(), Contexts(linked)
+    levels, contexts = Piece(path).levels(), PieceContexts(linked)
     kept = [
         np.fromfile(kept_words, bool),
         *(Piece(each).read("grades") >= lowest for each in grades),

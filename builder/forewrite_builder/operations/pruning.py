@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from forewrite_builder.operations.pieces import Edges, Piece, Pieces, save_piece, total
+from forewrite_builder.operations.model_pieces import CutModel, Edges, Piece, save_piece, total
 from forewrite_builder.operations.rows import sum_by
 from forewrite_builder.pipeline import Pipeline
 from forewrite_models.arrays import Bools, Floats, Ints
@@ -18,8 +18,8 @@ from forewrite_models.text.tokens import is_word
 
 
 def prune(
-    pipeline: Pipeline, pieces: Pieces, min_counts: Sequence[int], max_words: int | None
-) -> Pieces:
+    pipeline: Pipeline, pieces: CutModel, min_counts: Sequence[int], max_words: int | None
+) -> CutModel:
     """The last of `min_counts` serves the higher orders too."""
     kept = _kept_words(pieces.head, min_counts[0], max_words)
     stored, edges = pipeline.work.store("kept", kept.tobytes()), edges_of_kept(pieces.edges, kept)
@@ -29,7 +29,7 @@ def prune(
     )
     files = list(pipeline.workers.run("Pruning", tasks))
     head = _pruned_head(pieces.head, kept, total(files, "freed"), total(files, "spectra"))
-    return Pieces(head, edges, files)
+    return CutModel(head, edges, files)
 
 
 def prune_piece(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 
 from forewrite_builder.operations.loading import load_counts
-from forewrite_builder.operations.pieces import Pieces, write_pieces
+from forewrite_builder.operations.model_pieces import CutModel, write_pieces
 from forewrite_builder.pipeline import Pipeline, open_pipeline
 from forewrite_builder.settings import Resources
 from forewrite_models.ngrams.counting import Counts
@@ -13,7 +13,7 @@ from forewrite_models.ngrams.writer import write_model
 
 
 def on_counts(
-    operation: Callable[[Pipeline, list[Model]], Pieces], parts: Sequence[Counts]
+    operation: Callable[[Pipeline, list[Model]], CutModel], parts: Sequence[Counts]
 ) -> Counts:
     with open_pipeline(Resources(jobs=1)) as pipeline, ExitStack() as stack:
         *paths, result = (pipeline.work.path / f"{number}.db" for number in range(len(parts) + 1))

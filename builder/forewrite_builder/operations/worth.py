@@ -7,7 +7,14 @@ import numpy as np
 
 from forewrite_builder.count.word_numbering import store_list
 from forewrite_builder.operations.kneser_ney import Estimate, discounts, estimates
-from forewrite_builder.operations.pieces import Contexts, Piece, Pieces, gather, open_all, total
+from forewrite_builder.operations.model_pieces import (
+    CutModel,
+    Piece,
+    PieceContexts,
+    gather,
+    open_all,
+    total,
+)
 from forewrite_builder.operations.rows import sum_by
 from forewrite_builder.operations.sizes import ENTRY_BYTES, ROW_BYTES, word_bytes
 from forewrite_builder.pipeline import Pipeline
@@ -37,7 +44,7 @@ class Grades:
         return min(int(np.searchsorted(-self.bytes_from, -size)), _GRADES)
 
 
-def grade(pipeline: Pipeline, pieces: Pieces, linked: list[Path]) -> Grades:
+def grade(pipeline: Pipeline, pieces: CutModel, linked: list[Path]) -> Grades:
     work, workers, head = pipeline.work, pipeline.workers, pieces.store_head(pipeline.work)
     pairs = list(zip(pieces.files, linked, strict=True))
     own = list(workers.run("Weighing", (work.task(grade_piece, head, *pair) for pair in pairs)))
@@ -63,7 +70,7 @@ def grade(pipeline: Pipeline, pieces: Pieces, linked: list[Path]) -> Grades:
 
 def grade_piece(output: Path, head: Path, path: Path, linked: Path) -> None:
     """Task: the grade of each of a piece's n-grams, taken alone."""
-    contexts, grades = Contexts(linked), {}
+    contexts, grades = PieceContexts(linked), {}
     for index, estimate in enumerate(estimates(Piece(head), Piece(path), contexts), start=1):
         prefix, uses = contexts.of(index)
         loss = uses[prefix] * _relative_entropy(estimate, prefix)
@@ -77,7 +84,7 @@ def close_level(
     output: Path, path: Path, linked: Path, own: Path, above: Path, number: int, index: int
 ) -> None:
     """Task: one level's final grades, given the next level's, and the least for the one below."""
-    piece, contexts, grades = Piece(path), Contexts(linked), Piece(own).at("grade", index)
+    piece, contexts, grades = Piece(path), PieceContexts(linked), Piece(own).at("grade", index)
     if longer := open_all(above):
         as_prefixes = gather(longer, "of_prefixes", index, number)
         grades = np.max([grades, longer[number].read("of_suffixes"), as_prefixes], axis=0)

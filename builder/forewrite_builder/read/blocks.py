@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from forewrite_builder.read.inputs import FoundFile, Reading, found_files
+from forewrite_builder.read.inputs import FoundFile, Intake, found_files
 from forewrite_builder.settings import Source
 from forewrite_builder.tasks.work import WorkFolder
 from forewrite_models.discovery.secret_passages import without_secrets
@@ -70,7 +70,7 @@ class TextBlock:
 
 
 def read_blocks(
-    source: Source, work: WorkFolder, block_size: int, reading: Reading
+    source: Source, work: WorkFolder, block_size: int, reading: Intake
 ) -> Iterator[TextBlock]:
     cutter = _Cutter(work, block_size)
     for found in found_files(source, reading):
@@ -85,7 +85,7 @@ def read_blocks(
     yield from cutter.finish()
 
 
-def raw_texts(found: FoundFile, reading: Reading) -> Iterator[RawText]:
+def raw_texts(found: FoundFile, reading: Intake) -> Iterator[RawText]:
     above = "" if found.is_screened else None
     for text, markup in found.excerpts(reading):
         yield RawText(text, markup, found.cleaning.wrapped, above)
@@ -115,7 +115,7 @@ class _Cutter:
         if self._cost >= self._block_size:
             self._blocks += self.finish()
 
-    def commit(self, reading: Reading) -> list[TextBlock]:
+    def commit(self, reading: Intake) -> list[TextBlock]:
         blocks, self._blocks = self._blocks, []
         reading.size += self._size
         self._size, self._committed = 0, (self._open, len(self._open), self._cost)

@@ -20,7 +20,7 @@ REPORT_MARK = b": corpus report</title>"
 
 
 @dataclass
-class Reading:
+class Intake:
     """What reading a source met."""
 
     files: int = 0
@@ -49,7 +49,7 @@ class FoundFile:
         """Whether its secret passages are left out."""
         return not (self.is_named or self.cleaning.all)
 
-    def excerpts(self, reading: Reading) -> Iterator[Excerpt]:
+    def excerpts(self, reading: Intake) -> Iterator[Excerpt]:
         options = ReadOptions(self.cleaning.encoding, self.cleaning.column, self.cleaning.wrapped)
         yield from read_excerpts(self.file, options)
         reading.files += 1
@@ -89,10 +89,10 @@ def files_on_disk(sources: Sequence[Source]) -> Iterator[Path]:
     for source in sources:
         yield from source.cleaning.word_lists
         for path in source.paths:
-            yield from _files_below(path, source.cleaning, Reading()) if path.is_dir() else [path]
+            yield from _files_below(path, source.cleaning, Intake()) if path.is_dir() else [path]
 
 
-def found_files(source: Source, reading: Reading) -> Iterator[FoundFile]:
+def found_files(source: Source, reading: Intake) -> Iterator[FoundFile]:
     """Each is open until the next is asked for."""
     for path in source.paths:
         is_named = path == STDIN or not path.is_dir()
@@ -114,7 +114,7 @@ def open_file(path: Path) -> Iterator[InputFile]:
             yield file
 
 
-def _files_below(path: Path, cleaning: Cleaning, reading: Reading) -> list[Path]:
+def _files_below(path: Path, cleaning: Cleaning, reading: Intake) -> list[Path]:
     folder = Folder(path, trust_root=True, take_all=cleaning.all)
     walk = folder.walk(lambda name: _may_be_text(name) or _is_archive(name, in_folder=True))
 
@@ -129,7 +129,7 @@ def _files_below(path: Path, cleaning: Cleaning, reading: Reading) -> list[Path]
     return sorted(files, key=lambda file: (file.parent.parts, file.name))
 
 
-def _members(archive: InputFile, cleaning: Cleaning, reading: Reading) -> Iterator[InputFile]:
+def _members(archive: InputFile, cleaning: Cleaning, reading: Intake) -> Iterator[InputFile]:
     def is_taken(name: str) -> bool:
         reason = None if cleaning.all else why_skipped_by_name(PurePosixPath(name))
         if reason := reason or (None if _may_be_text(name) else _why_unwanted(name)):
@@ -177,6 +177,6 @@ def _is_archive(name: str, in_folder: bool = False) -> bool:
 def _is_own_report(path: Path) -> bool:
     if path.suffix != ".html":
         return False
-    with Reading().skipping_faults(is_named=False), open_input(path) as file:
+    with Intake().skipping_faults(is_named=False), open_input(path) as file:
         return REPORT_MARK in file.head
     return False

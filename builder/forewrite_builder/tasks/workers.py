@@ -24,6 +24,8 @@ _WORKER_ENVIRONMENT = {
     "ARROW_DEFAULT_MEMORY_POOL": "system",
     "OPENBLAS_NUM_THREADS": "1",
 }
+# Only the parent can read the inputs and write the model, so it must never wait for a core.
+_BEHIND_THE_PARENT = 10
 
 
 class Workers(ExitStack):
@@ -129,6 +131,8 @@ def _script_hidden() -> Iterator[None]:
 def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(_BEHIND_THE_PARENT)
 
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,7 @@ from forewrite_models.ngrams import schema
 from forewrite_models.ngrams.counting import Counts, Level, run_starts, sort_pairs
 from forewrite_models.ngrams.vocabulary import Vocabulary
 
-_ROWS_A_STATEMENT = 200
+_ROWS_A_STATEMENT = 300
 
 
 @dataclass(frozen=True)
@@ -149,16 +149,31 @@ class ModelWriter:
 
     def _insert(self, length: int, pages: Pages, key_offset: int, id_offset: int) -> None:
         self.ngrams[length] += pages.ngrams
-        entries = bytearray(pages.entries.data)  # sqlite3 binds these faster than bytes
-        values: list[object] = [None] * (4 * len(pages.key))
-        values[0::4] = (pages.key + key_offset).tolist()
-        values[1::4] = (pages.id + id_offset * (pages.id > 0)).tolist()
-        values[2::4] = pages.width.tolist()
-        values[3::4] = [entries[start:end] for start, end in pairwise(pages.offsets.tolist())]
-        for start in range(0, len(values), 4 * _ROWS_A_STATEMENT):
-            batch = values[start : start + 4 * _ROWS_A_STATEMENT]
-            rows = ",".join(["(?,?,?,?)"] * (len(batch) // 4))
-            self._connection.execute(f"INSERT INTO contexts{length} VALUES {rows}", batch)
+        # SQLite cuts out each row's entries quicker than Python can make and bind as many objects.
+        first_rows = np.arange(0, len(pages.key), _ROWS_A_STATEMENT)
+        first_bytes = np.repeat(pages.offsets[first_rows], _ROWS_A_STATEMENT)[: len(pages.key)]
+        places = (pages.offsets[:-1] - first_bytes + 1) << 24 | np.diff(pages.offsets) << 8
+        columns = (
+            pages.key + key_offset,
+            pages.id + id_offset * (pages.id > 0),
+            places | pages.width,
+        )
+        values = np.stack(columns, axis=1)
+        for start in first_rows.tolist():
+            batch = values[start : start + _ROWS_A_STATEMENT]
+            entries = pages.entries[pages.offsets[start] : pages.offsets[start + len(batch)]]
+            parameters = [entries.data, *batch.ravel().tolist()]
+            self._connection.execute(_insertion(length, len(batch)), parameters)
+
+
+@lru_cache(maxsize=2 * schema.MAX_ORDER)
+def _insertion(length: int, rows: int) -> str:
+    """Takes the rows' entries, and for each its key, its id, and start, size and width in one."""
+    return (
+        f"INSERT INTO contexts{length} SELECT column1, column2, column3 & 0xFF,"
+        " substr(?1, column3 >> 24, column3 >> 8 & 0xFFFF)"
+        f" FROM (VALUES {','.join(['(?,?,?)'] * rows)})"
+    )
 
 
 @contextmanager

@@ -77,7 +77,7 @@ def _table_entries(
     sample = [line for _, line in lines[:_HEADER_WITHIN]]
     delimiter = max(_DELIMITERS, key=lambda each: sum(each in line for line in sample))
     rows = [(number, split_row(line, delimiter)) for number, line in lines]
-    width = len(rows[-1][1]) if rows else 0
+    width = max((len(row) for _, row in rows), default=0)
     if len(rows) < 2 or width < 2:
         return None
     place, start = _word_column([row for _, row in rows[:_HEADER_WITHIN]], column)

@@ -7,7 +7,7 @@ PARTS = [
     *"aIAéÉßя中ʼ3²_-—@/:.,;!?…()[]'’\"“”‘„«»*`&#\t\u00a0\u0301\u00ad\ufffc\x00",
     *"www mailto Dr ETC word Word US aBcDeFg 12 3pm x1y2z3w4 http:// isn't".split(),  # noqa: SIM905
     *("l", "dell'", "al", "IPv6", ".js", "т"),
-    *("-", "-", "word", "$", "%", "’s", "'t", "1999"),
+    *("-", "-", "word", "$", "%", "’s", "'t", "1999", "th", "a_b()", "2020-01-02"),
     "k" * 49,
     "." * 512,
     *"...   ",

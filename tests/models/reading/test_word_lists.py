@@ -15,7 +15,7 @@ WORDS = ["red", "isn't", "café"]
         "red 12\nisn't\t7\ncafé,3",
         " | A list\nred   | a colour\nisn't\n | was\ncafé | x",
         "3\nred/MS\nisn't\ncafé/S\tpo:noun",
-        "rank,word,part\n1,red,adjective\n2,isn't,verb\n3,café,noun",
+        "rank,word,part\n1,red,adjective\n2,isn't,verb\n3,café,noun\n4",
         "My list\n\nLemma;Note\nred;a, b\nisn't;c\ncafé;d\n;\n",
         'Wort,Anzahl\nred,"1,200"\nisn\'t,2\ncafé,3.5\n',
         "1\tred\t900\n2\tisn't\t80\n3\tcafé\t7",

@@ -32,7 +32,7 @@ _FIELDS = [field.name for field in fields(Level)]
 
 
 @dataclass(frozen=True)
-class Pieces:
+class CutModel:
     head: Counts  # with one level, but the spectra of all
     edges: Edges
     files: list[Path]
@@ -72,7 +72,7 @@ class Piece(ArrayFile):
         return list(self.read(f"cuts{index}", number, number + 2).tolist())
 
 
-class Contexts(Piece):
+class PieceContexts(Piece):
     """What `link` wrote. A piece's contexts are numbered as its shares are, one after another."""
 
     def of(self, index: int) -> tuple[Ints, Floats]:
@@ -113,7 +113,7 @@ def total(paths: Iterable[Path], name: str) -> NDArray[Any]:
 
 
 def link_pieces(
-    pipeline: Pipeline, pieces: Pieces, name: str = "count", of_words: Floats | None = None
+    pipeline: Pipeline, pieces: CutModel, name: str = "count", of_words: Floats | None = None
 ) -> list[Path]:
     """Contexts for each piece. Their uses are the arrays of that name, and `of_words` for words."""
     work, files = pipeline.work, store_list(pieces.files, pipeline.work)
@@ -148,7 +148,7 @@ def link(output: Path, pieces: Path, number: int, word_uses: Path, name: str) ->
 
 
 def write_pieces(
-    pipeline: Pipeline, pieces: Pieces, target: Path, build: Mapping[str, object]
+    pipeline: Pipeline, pieces: CutModel, target: Path, build: Mapping[str, object]
 ) -> None:
     head = pieces.head
     tasks = (pipeline.work.task(pack, path, len(head.vocabulary)) for path in pieces.files)
