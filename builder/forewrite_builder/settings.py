@@ -27,12 +27,17 @@ class Cleaning:
     stopwords: Path | Literal["english"] | None = None
     dictionary: tuple[Path, ...] = ()
     list_column: str | None = None
+    language: str | None = None  # whose profanity is left out too
     placeholders: bool = True
 
     @property
     def word_lists(self) -> list[Path]:
         named = (self.profanity, self.stopwords, *self.dictionary)
         return [path for path in named if isinstance(path, Path)]
+
+    @property
+    def language_code(self) -> str:
+        return (self.language or "en").lower().replace("_", "-").partition("-")[0]
 
     @property
     def selects_lines(self) -> bool:

@@ -19,7 +19,9 @@ from forewrite_models.errors import ForewriteError
 from forewrite_models.reading.formats import refuse_unread
 from forewrite_models.reading.input_file import open_input
 from forewrite_models.reading.word_lists import parse_word_list
+from forewrite_models.shipped import ENGLISH
 from forewrite_models.text.profanity import default_profanity
+from forewrite_models.text.sensitive import listed_languages, profanity
 from forewrite_models.text.tokens import PLACEHOLDERS, UNKNOWN, fold, is_word
 
 _ONLY_STEMS = (
@@ -32,6 +34,7 @@ _ONLY_STEMS = (
 class WordFilter:
     expand_contractions: bool
     placeholders: bool
+    language: str | None  # one with a list of profanity of its own
     profanity: frozenset[str]
     stopwords: frozenset[str]
     dictionary: frozenset[str]  # empty: any word
@@ -49,7 +52,13 @@ class WordFilter:
         is_touched |= np.asarray(pc.match_substring(words, "'"))
         if self.dictionary:
             is_touched |= [word not in self.dictionary for word in words.to_pylist()]
+        if self.language:
+            is_touched |= [self._is_profane(word) for word in words.to_pylist()]
         return is_touched
+
+    def _is_profane(self, word: str) -> bool:
+        is_listed = word in self.profanity or word.removesuffix("'s") in self.profanity
+        return is_listed or (self.language is not None and word in profanity(self.language))
 
     @cached_property
     def _listed(self) -> Strings:
@@ -65,7 +74,7 @@ class WordFilter:
             steps = ["contractions", *(step for _, step in results if step)]
             return tuple(kept for tokens, _ in results for kept in tokens), steps[-1]
         word = fold(token)
-        if word in self.profanity or word.removesuffix("'s") in self.profanity:
+        if self._is_profane(word):
             return (UNKNOWN,), "profanity"
         if word in self.stopwords:
             return (), "stopwords"
@@ -90,14 +99,21 @@ def store_filter(cleaning: Cleaning, work: WorkFolder, notes: list[str]) -> Path
     if cleaning.dictionary and not dictionary:
         raise ForewriteError(f"{cleaning.dictionary[0]} lists no words")
     lists = map(sorted, [listed(cleaning.profanity), listed(cleaning.stopwords), dictionary])
-    fields = [cleaning.expand_contractions, cleaning.placeholders, *lists]
+    code = cleaning.language_code
+    has_own = cleaning.profanity == "default" and code != ENGLISH and code in listed_languages()
+    fields = [
+        cleaning.expand_contractions,
+        cleaning.placeholders,
+        code if has_own else None,
+        *lists,
+    ]
     return work.store("filter", json.dumps(fields).encode())
 
 
 @lru_cache(maxsize=1)
 def load_filter(path: Path) -> WordFilter:
-    expand_contractions, placeholders, *lists = json.loads(path.read_bytes())
-    return WordFilter(expand_contractions, placeholders, *map(frozenset, lists))
+    expand_contractions, placeholders, language, *lists = json.loads(path.read_bytes())
+    return WordFilter(expand_contractions, placeholders, language, *map(frozenset, lists))
 
 
 def read_word_list(path: Path, column: str | None, notes: list[str]) -> frozenset[str]:

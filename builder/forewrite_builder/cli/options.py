@@ -218,7 +218,7 @@ counting_options = _together(
             ),
             "a language tag such as de or en-GB",
         ),
-        help="The text's language, to record in the model: de, en-GB.",
+        help="The text's language, for its profanity and the model's record: de, en-GB.",
     ),
 )
 resource_options = _together(

@@ -130,7 +130,6 @@ def _check(recipe: Recipe, path: Path | None) -> None:
     names = [source.name.casefold() for source in recipe.sources]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise ForewriteError(f'{path}: two sources are named {twice}; give one a name = "..."')
-    language = (recipe.counting.language or "en").lower().replace("_", "-").partition("-")[0]
-    expands = any(source.cleaning.expand_contractions for source in recipe.sources)
-    if expands and language not in ("en", "eng", "english"):
+    expanded = {s.cleaning.language_code for s in recipe.sources if s.cleaning.expand_contractions}
+    if expanded - {"en", "eng", "english"}:
         raise ForewriteError("--expand-contractions knows only English")

@@ -2,10 +2,16 @@
 
 import re
 from contextlib import suppress
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from forewrite_models.prose import PlainText, is_prose_path, syntax_for_path
-from forewrite_models.reading.input_file import InputFile, Unreadable, open_input, unpacked_name
+from forewrite_models.reading.input_file import (
+    InputFile,
+    Unreadable,
+    open_input,
+    suffix_of,
+    unpacked_name,
+)
 
 # The line before each message of an mbox. Thunderbird may write no more than `From `.
 MBOX_SEPARATOR = rb"From (?:\S+ +\w{3},? [^\r\n]*\d:\d\d[^\r\n]*|-? *)\r?\n"
@@ -25,7 +31,7 @@ _READERS = {
     }.items()
     for suffix in suffixes.split()
 }
-_MAILDIR_NAME = re.compile(r"\d{9,}[._].*\..+")
+_IN_MAILDIR = re.compile(r"(?:^|[/\\])(?:cur|new)[/\\]\d{9,}[._][^/\\]*\.[^/\\]+$")
 _MBOX = re.compile(rb"(?:\xef\xbb\xbf)?\s*" + MBOX_SEPARATOR)
 
 _SAVE_AS = "save it as .docx or plain text"
@@ -96,8 +102,9 @@ def why_unread(name: str) -> str | None:
 
 def reader_for(file: InputFile) -> str:
     """As `module.function`. Raises Unreadable for a format that has none."""
-    reader = "mail_files.read_message" if _is_in_maildir(file.name) else None
-    reader = reader or _READERS.get(_suffix(file.name))
+    reader = _READERS.get(_suffix(file.name))
+    if not reader and _is_in_maildir(file.name) and not is_prose_path(file.name):
+        reader = "mail_files.read_message"
     is_package = reader is not None and reader.startswith("packages.")
     if not (is_package and file.head.startswith(b"PK")):
         refuse_unread(file)
@@ -120,9 +127,8 @@ def refuse_unread(file: InputFile) -> None:
 
 
 def _is_in_maildir(name: str) -> bool:
-    path = PurePath(name)
-    return path.parent.name in ("cur", "new") and bool(_MAILDIR_NAME.fullmatch(path.name))
+    return _IN_MAILDIR.search(name) is not None
 
 
 def _suffix(name: str) -> str:
-    return PurePath(unpacked_name(name)).suffix.lower()
+    return suffix_of(unpacked_name(name))

@@ -6,7 +6,9 @@ import gzip
 import io
 import lzma
 import math
+import os
 import re
+import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,7 +16,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from forewrite_models.errors import ForewriteError
@@ -215,15 +217,19 @@ def open_input(path: Path) -> Iterator[InputFile]:
             stream = stack.enter_context(path.open("rb"))
         except OSError as error:
             raise Unreadable(str(path), error.strerror or "it cannot be read") from error
-        allowance = Allowance()
-        if path.is_file():
-            allowance.left = max(FREE_EXPANSION, MAX_EXPANSION * path.stat().st_size)
+        allowance, status = Allowance(), os.fstat(stream.fileno())
+        if stat.S_ISREG(status.st_mode):
+            allowance.left = max(FREE_EXPANSION, MAX_EXPANSION * status.st_size)
         yield stack.enter_context(_unpacked(str(path), str(path.absolute()), stream, allowance))
 
 
 def unpacked_name(name: str) -> str:
-    suffix = PurePath(name).suffix
-    return name.removesuffix(suffix) if suffix.lower() in _DECOMPRESSORS else name
+    return name[: -len(suffix)] if (suffix := suffix_of(name)) in _DECOMPRESSORS else name
+
+
+def suffix_of(name: str) -> str:
+    """In lower case. A `PurePath` for each look would cost as much as reading a short note."""
+    return os.path.splitext(name)[1].lower()  # noqa: PTH122
 
 
 @contextmanager
@@ -231,6 +237,6 @@ def _unpacked(
     label: str, name: str, stream: IO[bytes], allowance: Allowance
 ) -> Iterator[InputFile]:
     with ExitStack() as stack:
-        if decompress := _DECOMPRESSORS.get(PurePath(name).suffix.lower()):
+        if decompress := _DECOMPRESSORS.get(suffix_of(name)):
             stream = stack.enter_context(decompress(stream))
         yield InputFile(label, unpacked_name(name), stream, allowance)

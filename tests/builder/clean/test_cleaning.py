@@ -33,6 +33,12 @@ def test_profanity_goes_by_whole_word_and_leaves_a_gap(counted):
     assert "kite" not in own
 
 
+def test_a_languages_own_profanity_is_left_out_too(counted):
+    text = "du Arschloch und fucking Hafen"
+    assert not {"arschloch", "fucking"} & set(counted(text, "--language", "de-AT"))
+    assert "arschloch" in counted(text, "--language", "de", "--profanity", "none")
+
+
 def test_a_dictionary_leaves_gaps_and_stopwords_do_not(counted):
     found = counted("red old kite flies", "--dictionary", word_list("red\nkite\nflies"))
     assert {"red", "kite flies"} <= set(found)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from forewrite_builder.cli import options
+from forewrite_builder.cli.borrowed_options import borrow
 
 EXAMPLES = """\b
 Examples:
@@ -17,6 +18,7 @@ Examples:
 """
 
 
+@borrow("language")
 @click.command("clean", epilog=EXAMPLES)
 @click.option(
     "--output",

@@ -17,7 +17,7 @@ Examples:
 """
 
 
-@borrow("order")
+@borrow("order", "language")
 @click.command("report", epilog=EXAMPLES)
 @click.option(
     "--output",
