@@ -76,7 +76,8 @@ def test_merge_weights_decide_the_suggestion(run, build, refusal):
     models = build("a", "a red kite\nthe red kite\nmy red kite"), build("b", "one red deer")
     for weight, best in ((1, "kite"), (10, "deer")):
         run("merge", *models, "--weight", 1, "--weight", weight, "-o", "m.db")
-        assert run("suggest", "big red ", "--model", "m.db").split()[0] == best
+        rows = json.loads(run("suggest", "big red ", "--model", "m.db", "--json"))
+        assert max(rows, key=lambda row: row["model_probability"])["text"] == best
     assert "each of the 2 models" in refusal("merge", *models, "--weight", 2, "-o", "m.db")
     assert "--weight" in refusal("merge", models[0], "--weight", "nan", "-o", "m.db")
 
