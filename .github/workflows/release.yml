@@ -35,6 +35,8 @@ jobs:
         os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
+    env:
+      FILES: ${{ github.server_url }}/${{ github.repository }}/raw/${{ github.sha }}
     defaults:
       run:
         shell: bash
@@ -48,12 +50,12 @@ jobs:
           node-version: 20
       - run: pip install -c .ci/constraints.txt ".[neural,test]" build pyinstaller
       - run: pytest tests/server tests/builder tests/neural tests/models/personal tests/models/discovery
-      - run: python editors/vscode/build.py
-      - run: python editors/vscode/build.py --no-neural
+      - run: python editors/vscode/build.py --files-url "$FILES"
+      - run: python editors/vscode/build.py --no-neural --files-url "$FILES"
       - if: matrix.os == 'ubuntu-22.04'
         run: |
           python -m build
-          python editors/vscode/build.py --no-server
+          python editors/vscode/build.py --no-server --files-url "$FILES"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}

@@ -1,21 +1,20 @@
 """Builds the VS Code extension as a .vsix, by default with the server and its models inside."""
 
 import argparse
-import base64
 import importlib.util
 import json
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
-import zipfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 REPOSITORY = HERE.parents[1]
-PICTURE = "../../docs/images/vscode.png"
+SKETCH = "> **If you have any questions, please l**▏*et me know*"
 MAX_MEGABYTES = 250
 
 _SYSTEMS = {"Linux": "linux", "Darwin": "darwin", "Windows": "win32"}
@@ -81,13 +80,14 @@ def stage_neural_model(stage: Path) -> None:
         shutil.copy(notice, folder)
 
 
-def add_page(package: Path) -> None:
-    """With its picture inside. vsce takes only pictures from the web, and we have no host."""
-    picture = base64.b64encode((HERE / PICTURE).read_bytes()).decode()
+def stage_page(stage: Path, repository_url: str | None) -> None:
+    """VS Code shows only pictures from the web, so with no address there is a sketch in words."""
     page = (HERE / "README.md").read_text(encoding="utf-8")
-    page = page.replace(PICTURE, f"data:image/png;base64,{picture}")
-    with zipfile.ZipFile(package, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("extension/README.md", page)
+    if repository_url:
+        page = page.replace("](../../", f"]({repository_url.rstrip('/')}/")
+    else:
+        page = re.sub(r"!\[.*\)", SKETCH, page)
+    (stage / "README.md").write_text(page, encoding="utf-8")
 
 
 def main() -> None:
@@ -99,6 +99,11 @@ def main() -> None:
     )
     parser.add_argument(
         "--no-neural", action="store_true", help="leave out the neural model and its runtime"
+    )
+    parser.add_argument(
+        "--files-url",
+        metavar="URL",
+        help="where the repository's files are on the web, for the picture on the extension's page",
     )
     parser.add_argument("-o", "--output", type=Path, help="the file to write (default: in dist/)")
     options = parser.parse_args()
@@ -119,6 +124,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         stage = Path(scratch, "extension")
         stage_client(stage)
+        stage_page(stage, options.files_url)
         if target:
             stage_server(stage, Path(scratch, "pyinstaller"), has_neural)
         if has_neural:
@@ -126,7 +132,6 @@ def main() -> None:
         flags = ["--no-dependencies", "--allow-missing-repository"]
         flags += ["--target", target] if target else []
         run("vsce", "package", *flags, "--out", output, folder=stage)
-    add_page(output)
     if (megabytes := output.stat().st_size / 1e6) > MAX_MEGABYTES:
         sys.exit(f"{output} is {megabytes:.0f} MB, over the limit of {MAX_MEGABYTES} MB.")
     print(output)

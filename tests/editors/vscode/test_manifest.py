@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from editors.vscode.build import stage_page
 from forewrite_server.settings import Settings, json_name, read_settings
 
 REPOSITORY = Path(__file__).resolve().parents[3]
@@ -78,6 +79,15 @@ def test_settings_and_commands_are_described():
         assert f"`{name}`" in manual
     for command in MANIFEST["contributes"]["commands"]:
         assert command["title"].rstrip("…") in manual
+
+
+def test_the_page_has_a_picture_only_if_vs_code_could_show_it(tmp_path):
+    stage_page(tmp_path, "https://example.org/files/")
+    page = (tmp_path / "README.md").read_text(encoding="utf-8")
+    [picture] = re.findall(r"!\[.*\]\(https://example.org/files/(.*)\)", page)
+    assert (REPOSITORY / picture).is_file()
+    stage_page(tmp_path, None)
+    assert "![" not in (tmp_path / "README.md").read_text(encoding="utf-8")
 
 
 def test_versions_are_the_projects_and_exact():

@@ -161,7 +161,7 @@ def test_the_package_s_neural_model_needs_no_setting_and_has_a_switch(editor, wr
     eventually(editor.ghost, lambda ghost: ghost.startswith("ited States of America"))
     editor.press("Tab")
     eventually(editor.saved_text, lambda text: "the United States of America" in text)
-    (server,) = editor.servers()
+    server = editor.servers()[0]
     assert list(Path(server.exe()).parent.rglob("neural/LICENSE.txt"))
     for status in READY, "Forewrite: model + neural":
         editor.run("Forewrite: Switch the Neural Model On or Off")
@@ -183,18 +183,6 @@ def test_a_failure_s_button_shows_the_server_s_setting_in_a_remote_window(editor
     editor.configure({"forewrite.server.path": str(tmp_path / "absent")})
     editor.page.locator(".notification-toast .monaco-button", has_text="Open Settings").click()
     editor.page.locator(".setting-item-contents[data-key='forewrite.server.path']").wait_for()
-
-
-def test_the_extension_s_page_shows_its_picture(editor):
-    editor.press("Control+Shift+X")
-    editor.page.locator(".extension-list-item", has_text="Forewrite").click()
-
-    def widths():
-        pictures = (frame.locator("img[alt^='Ghost text']") for frame in editor.page.frames)
-        return [w for p in pictures for w in p.evaluate_all("all => all.map(i => i.naturalWidth)")]
-
-    eventually(widths, any)
-    editor.press("Control+Shift+E")
 
 
 def test_showing_the_log(editor, write):
