@@ -15,6 +15,7 @@ from forewrite_models.prose.inline import (
     blank,
     cover,
 )
+from forewrite_models.prose.markup.html import Html
 from forewrite_models.text.tokens import BREAK, OPAQUE
 
 # What the line before was.
@@ -44,6 +45,8 @@ _RAW_STYLE = re.compile(
 )
 _TERM = re.compile(r"(?<=[^\s:;])(?::{2,4}+|;;)(?!\S)")
 _UNDERLINE = re.compile(r"([-=~^+])\1++\s*+$")
+# It may be joined to the word before it, so is no rule that starts at its colon.
+_FOOTNOTE = re.compile(r"footnote(?:ref)?:[\w-]*+\[")
 _CELL = re.compile(r"(?<!\S)(?:[\d.]++[*+])?(?:\.?[<^>]){0,2}[adehlmsv]?\||(?<!\\)\|")
 
 _TARGET = r"(?:[^\s\[:]|:(?!//)(?<!link:)(?<!xref:))*+"
@@ -67,7 +70,6 @@ _INLINE = Inline(
         Rule(r"(?<![\w+])\+(?=[^\s\d+]|\d[^+]*+(?<=\S)\+)", OPAQUE, r".*?(?<=\S)\+(?!\w)"),
         Rule(r"\$\$(?=\S)", OPAQUE, r".*?\$\$"),
         Rule(r"\\(?=[^\w\s]|_)", SPACE),
-        Rule(_after("footnote", "footnoteref") + r"[\w-]*+\[", BREAK, whole_word=True),
         Rule(_after("indexterm") + r"\[", SPACE, _TO_BRACKET, whole_word=True),
         # A link stands for its text, if it has any.
         Rule(
@@ -93,12 +95,14 @@ _INLINE = Inline(
         *ENTITIES,
     ),
 )
+_HTML = Html()
 
 
 class State(NamedTuple):
     place: Place = "start"
     span: OpenSpan = None
     raw_end: str = ""  # inside a listing or the like: the line that ends it
+    is_html: bool = False  # that block is passed through to the page
     is_raw_next: bool = False  # a style such as `[source]` awaits its block
     in_table: bool = False
     title_length: int = 0  # of the line before, if a rule under it would make it a title
@@ -111,7 +115,7 @@ class AsciiDoc:
         text = line.rstrip()
         between = State("between", in_table=state.in_table)
         if state.raw_end:
-            return blank(line), between if text == state.raw_end else state
+            return (blank(line), between) if text == state.raw_end else _scan_raw(line, state)
         if not text:
             is_waiting = state.place in ("start", "between", "term")
             return line, state._replace(title_length=0) if is_waiting else between
@@ -146,12 +150,19 @@ class AsciiDoc:
         return _scan_text(line, 0, SPACE, between._replace(place=place, title_length=len(text)))
 
 
+def _scan_raw(line: str, state: State) -> tuple[str, State]:
+    if not state.is_html:
+        return blank(line), state
+    prose, span = _HTML.scan(line, state.span)
+    return prose, state._replace(span=span)
+
+
 def _after_boundary(match: re.Match[str], state: State, between: State) -> State:
     kind, text = match.lastgroup, match.group().rstrip()
     if kind == "skipped":
         return state._replace(title_length=0)
     if kind == "raw" or (kind == "compound" and state.is_raw_next):
-        return between._replace(raw_end=text)
+        return between._replace(raw_end=text, is_html=text[0] == "+" and not state.is_raw_next)
     if kind == "table" and text[0] == "|":
         return between._replace(in_table=not state.in_table)
     if kind == "attributes":
@@ -174,13 +185,17 @@ def _scan_block(line: str, match: re.Match[str], state: State, between: State) -
     return blank(line), state if match["attribute"] else between
 
 
+def _as_break(match: re.Match[str]) -> str:
+    return cover(len(match.group()), BREAK)
+
+
 def _scan_text(line: str, index: int, fill: str, state: State) -> tuple[str, State]:
-    text = line[index:]
+    text = _FOOTNOTE.sub(_as_break, line[index:])
     if state.in_table:
-        text = _CELL.sub(lambda cell: cover(len(cell.group()), BREAK), text)
+        text = _CELL.sub(_as_break, text)
     prose, span = _INLINE.mask(text, None if text.startswith(BREAK) else state.span)
     if term := _TERM.search(prose):
         rest = prose[term.end() :]
-        prose = prose[: term.start()] + cover(len(term.group()), BREAK) + rest
+        prose = prose[: term.start()] + _as_break(term) + rest
         state = state._replace(place="item" if rest.strip() else "term")
     return cover(index, fill) + prose, state._replace(span=span)
