@@ -185,10 +185,10 @@ def time_scans(corpus, folder, names, settings):
         with server.spending(before=0) as spent:
             server.until_offered("Oldestone")
         say("start-up", spent.text)
-        (folder / "new.md").write_text(about("Unreported"))
+        (folder / "new.md").write_text(about("Unheardone"))
         time.sleep(20)
         with server.spending() as spent:
-            server.until_offered("Unreported")
+            server.until_offered("Unheardone")
         say("a scan that finds one file", spent.text)
         time.sleep(20)
         with server.spending() as spent:

@@ -162,15 +162,15 @@ class Indexer:
         else:
             look = partial(take_survey, self._folders, self._exclude)
         now = time.monotonic()
-        has_polled = self._must_poll or not self._look
+        polled_from = now if self._must_poll else None
         self._changed, self._retyped, self._must_poll = set(), set(), False
         self._away_until = max(now, self._away_until) + _AWAY_SECONDS
         worker = ThreadWorker(self._loop, partial(_look_at, look, drafts, retyped))
-        self._await(worker, partial(self._take_look, now if has_polled else None))
+        self._await(worker, partial(self._take_look, polled_from))
 
     def _take_look(self, polled_from: float | None, look: _Look) -> None:
-        if polled_from is not None:
-            took = time.monotonic() - polled_from
+        if polled_from or not self._look:
+            took = time.monotonic() - polled_from if polled_from else 0
             self._next_poll = time.monotonic() + max(POLL_SECONDS, REST_RATIO * took)
         if not self._look or look.survey.rules != self._look.survey.rules:
             self._buffers.follow_ignore_files()
