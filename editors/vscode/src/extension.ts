@@ -47,7 +47,7 @@ export function activate(context: vscode.ExtensionContext): void {
     toggleMode,
     toggleLanguage,
     acceptReplacement: () => suggestions.replacements.accept(),
-    dismissReplacement: () => suggestions.replacements.hide(),
+    dismissReplacement: () => suggestions.replacements.dismiss(),
     abbreviate: () => abbreviate(server),
     blockWord: () => actOnWord(server, cursor.place, "block"),
     forgetWord: () => actOnWord(server, cursor.place, "forget"),

@@ -15,6 +15,7 @@ interface Offer {
 
 export class Replacements implements vscode.Disposable {
   private offered: Offer | undefined;
+  private dismissed: Offer | undefined;
   private readonly style = vscode.window.createTextEditorDecorationType({
     after: { color: new vscode.ThemeColor("editorGhostText.foreground"), fontStyle: "italic" },
   });
@@ -32,16 +33,24 @@ export class Replacements implements vscode.Disposable {
       return;
     }
     const offer = { editor, version: document.version, range, text };
-    if (!text.startsWith(document.getText(range)) && isCurrent(offer)) {
+    const isDismissed =
+      this.dismissed && this.dismissed.editor === editor && isCurrent(this.dismissed);
+    if (!text.startsWith(document.getText(range)) && isCurrent(offer) && !isDismissed) {
       this.offered = offer;
+      void vscode.commands.executeCommand("setContext", CONTEXT, true);
       const line = text.replace(/\s+/g, " ");
       const contentText = ` → ${line.length > MAX_SHOWN ? `${line.slice(0, MAX_SHOWN)}…` : line}`;
       const end = new vscode.Range(range.end, range.end);
       editor.setDecorations(this.style, [
         { range: end, renderOptions: { after: { contentText } } },
       ]);
-      void vscode.commands.executeCommand("setContext", CONTEXT, true);
     }
+  }
+
+  /** It stays away until the next key, though the editor may ask again. */
+  dismiss(): void {
+    this.dismissed = this.offered;
+    this.hide();
   }
 
   /** If more keys came before this Tab, it is an ordinary one. */

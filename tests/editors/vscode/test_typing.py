@@ -78,18 +78,13 @@ def test_menu_replaces_the_whole_typed_word(editor, write, typed, repaired):
     eventually(editor.saved_text, repaired)
 
 
-def test_tab_takes_a_repair_only_while_it_shows(editor, write):
-    write()
-    editor.type("They will recieve")
+@pytest.mark.parametrize(("keys", "end"), [((), "receive"), (("Escape",), "recieve   ")])
+def test_tab_takes_a_repair_unless_it_is_dismissed(editor, write, keys, end):
+    write(text="They will recieve")
+    editor.press("F7")
     eventually(editor.replacement, " → receive")
-    editor.press("Tab")
-    eventually(editor.saved_text, "They will receive")
-    editor.type(". They will recieve")
-    eventually(editor.replacement, " → receive")
-    editor.press("Escape")
-    eventually(editor.replacement, "")
-    editor.press("Tab")
-    eventually(editor.saved_text, "They will receive. They will recieve    ")
+    editor.press(*keys, "Tab")
+    eventually(editor.saved_text, f"They will {end}")
 
 
 def test_enter_makes_a_new_line_past_ghost_text_and_menu(editor, write):
