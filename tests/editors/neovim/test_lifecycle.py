@@ -74,7 +74,7 @@ def test_a_change_of_file_type_changes_the_syntax(start):
     nvim = start()
     nvim.press("i```<Esc>")
     assert not completes(nvim)
-    nvim.command("set filetype=text")
+    nvim.command("set filetype=mail")
     nvim.wait_until_on()
     assert completes(nvim)
     nvim.command("set filetype=c")

@@ -74,8 +74,8 @@ def test_tab_takes_what_is_drawn_until_the_menu_is_used(start, plugin):
 def test_a_plugin_that_keeps_our_mapping_as_its_fallback_does_not_loop(nvim):
     nvim.type("the harb")
     nvim.lua("vim.keymap.set('i', '<Tab>', vim.fn.maparg('<Tab>', 'i'), { buffer = true })")
-    nvim.press("x", "<Tab>")
-    assert nvim.text == "the harbx\t"
+    nvim.press(",", "<Tab>")
+    assert nvim.text == "the harb,\t"
 
 
 @needs_clones

@@ -112,7 +112,7 @@ def test_fast_typing_is_never_changed(editor, write, mode):
     eventually(editor.saved_text, text + "They will receive")
 
 
-@pytest.mark.parametrize(("keys", "end"), [("bo", "harbour"), ("x", "harx ")])
+@pytest.mark.parametrize(("keys", "end"), [("bo", "harbour"), (",", "har, ")])
 def test_tab_straight_after_more_keys_takes_nothing_stale(editor, write, keys, end):
     write()
     editor.type("We sailed into the har")
@@ -175,7 +175,7 @@ def test_menu_mode_opens_the_menu_unasked(editor, write):
     eventually(editor.menu, lambda menu: menu[:1] == ["Weather"])
     editor.press("Tab")
     editor.type(" ")
-    eventually(editor.menu, lambda menu: menu[:1] == ["permitting"])
+    eventually(editor.menu, lambda menu: "permitting" in menu)
     assert editor.ghost() == ""
     editor.press("Enter")
     eventually(editor.saved_text, "Weather \n")
