@@ -81,8 +81,12 @@ def test_menu_replaces_the_whole_typed_word(editor, write, typed, repaired):
 @pytest.mark.parametrize(("keys", "end"), [((), "receive"), (("Escape",), "recieve   ")])
 def test_tab_takes_a_repair_unless_it_is_dismissed(editor, write, keys, end):
     write(text="They will recieve")
-    editor.press("F7")
-    eventually(editor.replacement, " → receive")
+
+    def ask():
+        editor.press("Space", "Backspace")
+        return editor.within(5, editor.replacement, bool)
+
+    assert eventually(ask) == " → receive"
     editor.press(*keys, "Tab")
     eventually(editor.saved_text, f"They will {end}")
 
