@@ -84,7 +84,7 @@ async def test_nothing_in_code_and_no_part_of_a_key(writer):
 
 async def test_a_private_document_feeds_no_other(writer, tmp_path):
     text = "The password is zanthropel. I repeat, the password is zan¦"
-    assert (await writer.menu(text, uri=(tmp_path / ".env").as_uri()))[0] == "zanthropel"
+    assert (await writer.menu(text, uri=(tmp_path / ".notes.txt").as_uri()))[0] == "zanthropel"
     assert "zanthropel" not in await writer.menu("The password is zan¦")
 
 
