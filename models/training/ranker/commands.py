@@ -69,8 +69,8 @@ def word_vectors(sources: tuple[tuple[Path, float], ...], output: Path) -> None:
 
 @click.command("ranker")
 @_corpus_options
-@click.option("--words", default=300_000, show_default=True, help="How many to type.")
-@click.option("--epochs", default=4, show_default=True)
+@click.option("--words", default=170_000, show_default=True, help="How many to type.")
+@click.option("--epochs", default=6, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 @click.option("-o", "output", default=word_features.WEIGHTS, type=_PATH)
 def ranker(words: int, epochs: int, seed: int, output: Path, **corpus: Files) -> None:

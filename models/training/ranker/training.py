@@ -10,7 +10,7 @@ from forewrite_models.prediction.ranking.ranker import Ranker
 from training.ranker.adam import Adam, schedule
 from training.ranker.recording import Questions
 
-_HIDDEN = (64, 32)
+_HIDDEN = (80, 32)
 _BATCH = 256
 _LEARNING_RATE = 4e-3
 _WEIGHT_DECAY = 0.02
