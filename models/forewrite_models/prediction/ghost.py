@@ -16,7 +16,7 @@ _MAX_PHRASE_WORDS = 6
 _USUAL_STAKE, _WEIGHT_OF_STAKE = 6, 0.35
 _LARGEST_STAKE = 20
 # Tab takes a whole phrase, so each later word must be likelier than the first, by these odds.
-_ODDS_FOR_A_LATER_WORD = 1.6
+_ODDS_FOR_A_LATER_WORD = 1.7
 # Predicting a later word costs as much as the first, so a quick guess must reach this share
 # of the probability that is wanted.
 _PROMISING = 0.55
@@ -35,10 +35,11 @@ class Ghost(NamedTuple):
 class Stakes:
     threshold: float
     min_length: int
+    caution: float = 1.0  # the language's
 
     def needed(self, characters: float, odds: float = 1.0) -> float:
         """The probability from which a suggestion of so many characters is worth showing."""
-        odds *= math.pow(_USUAL_STAKE / min(characters, _LARGEST_STAKE), _WEIGHT_OF_STAKE)
+        odds *= self.caution * math.pow(_USUAL_STAKE / min(characters, _LARGEST_STAKE), _WEIGHT_OF_STAKE)
         return self.threshold * odds / (self.threshold * odds + 1 - self.threshold)
 
 

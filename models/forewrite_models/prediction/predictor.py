@@ -27,6 +27,7 @@ from forewrite_models.prediction.prediction import Adviser, PhraseInputs, Predic
 from forewrite_models.prediction.ranking.mixture import EVIDENCE_TOKENS, Weigher
 from forewrite_models.prediction.ranking.typos import edit_distance
 from forewrite_models.prediction.word_rules import AddedWords, WordRules
+from forewrite_models.shipped import ENGLISH
 from forewrite_models.text.conventions import CONVENTIONS
 from forewrite_models.text.tokens import fold, fold_prefix, normalise
 
@@ -37,7 +38,7 @@ __all__ = ["Ghost", "Menu", "Options", "Predictor", "Suggestion", "WordRules"]
 class Options:
     smoothing: SmoothingName = DEFAULT_SMOOTHING
     limit: int = 10
-    ghost_threshold: float = 0.36
+    ghost_threshold: float = 0.33
     typos: bool = True
     ghost_min_length: int = 4
 
@@ -123,7 +124,8 @@ class Predictor:
             return Ghost(slot.start, rest)
         self._on_show = None
         found = prediction.completions(typed)
-        stakes = Stakes(options.ghost_threshold, options.ghost_min_length)
+        caution = CONVENTIONS[prediction.evidence.language or ENGLISH].caution
+        stakes = Stakes(options.ghost_threshold, options.ghost_min_length, caution)
         phrase = best_phrase(prediction, found, typed, stakes)
         if phrase and (kept := as_typed(phrase, typed)):
             self._on_show = OnShow(slot, kept)

@@ -13,6 +13,7 @@ class Conventions:
     elisions: str = ""
     possessive: str = ""
     ordinals: bool = False
+    caution: float = 1.0
     capitals: dict[str, str] = field(default_factory=dict)
 
 
