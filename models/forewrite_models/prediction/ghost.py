@@ -39,7 +39,9 @@ class Stakes:
 
     def needed(self, characters: float, odds: float = 1.0) -> float:
         """The probability from which a suggestion of so many characters is worth showing."""
-        odds *= self.caution * math.pow(_USUAL_STAKE / min(characters, _LARGEST_STAKE), _WEIGHT_OF_STAKE)
+        odds *= self.caution * math.pow(
+            _USUAL_STAKE / min(characters, _LARGEST_STAKE), _WEIGHT_OF_STAKE
+        )
         return self.threshold * odds / (self.threshold * odds + 1 - self.threshold)
 
 

@@ -27,7 +27,6 @@ from forewrite_models.prediction.prediction import Adviser, PhraseInputs, Predic
 from forewrite_models.prediction.ranking.mixture import EVIDENCE_TOKENS, Weigher
 from forewrite_models.prediction.ranking.typos import edit_distance
 from forewrite_models.prediction.word_rules import AddedWords, WordRules
-from forewrite_models.shipped import ENGLISH
 from forewrite_models.text.conventions import CONVENTIONS
 from forewrite_models.text.tokens import fold, fold_prefix, normalise
 
@@ -124,7 +123,7 @@ class Predictor:
             return Ghost(slot.start, rest)
         self._on_show = None
         found = prediction.completions(typed)
-        caution = CONVENTIONS[prediction.evidence.language or ENGLISH].caution
+        caution = prediction.evidence.conventions.caution
         stakes = Stakes(options.ghost_threshold, options.ghost_min_length, caution)
         phrase = best_phrase(prediction, found, typed, stakes)
         if phrase and (kept := as_typed(phrase, typed)):

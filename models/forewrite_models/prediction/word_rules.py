@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 
 import regex
 
-from forewrite_models.text.tokens import fold, normalise
+from forewrite_models.text.conventions import Conventions
+from forewrite_models.text.tokens import BOUNDARY, fold, normalise
 
 _PROBABILITY = 5e-5
 _PROBABILITY_OF_ALL = 0.02  # so that a whole dictionary does not drown the models
@@ -39,11 +40,14 @@ class AddedWords:
                 self._rests_after[before][fold(form[part.end() :])] = form[part.end() :]
 
     def __bool__(self) -> bool:
-        return bool(self._forms)
+        return bool(self._forms or self._rests)
 
-    def after(self, context: Sequence[str]) -> "AddedWords":
-        """With the rest of each term that some folded tokens end by beginning."""
+    def after(self, context: Sequence[str], conventions: Conventions) -> "AddedWords":
+        """With the rest of each term that some folded tokens end by beginning, or of a series."""
         rests = self._rests_after.get(tuple(context[-2 if context[-1] == "-" else -1 :]))
+        listed = [token for token in context[-4:] if token not in (",", BOUNDARY)][-2:]
+        if len(listed) == 2 and (form := conventions.next_in_series.get((listed[0], listed[1]))):
+            rests = {fold(form): form}
         if not rests:
             return self
         here = copy(self)

@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from forewrite_models.shipped import DATA
 
@@ -12,9 +13,19 @@ class Conventions:
     abbreviations: str = ""
     elisions: str = ""
     possessive: str = ""
+    series: str = ""
     ordinals: bool = False
     caution: float = 1.0
     capitals: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def next_in_series(self) -> dict[tuple[str, str], str]:
+        """By two neighbours in lower case: the one that follows, as written."""
+        return {
+            (first.lower(), second.lower()): third
+            for words in map(str.split, self.series.splitlines())
+            for first, second, third in zip(words, words[1:], words[2:], strict=False)
+        }
 
 
 CONVENTIONS = {

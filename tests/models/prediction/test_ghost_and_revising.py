@@ -134,6 +134,13 @@ def test_what_is_answered_is_offered_there_alone(writer, language, text, word):
     assert word not in writer.open(f"See {word[:5]}¦").menu()
 
 
+@pytest.mark.parametrize(
+    ("text", "word"), [("Monday, Tuesday, ", "Wednesday"), ("- June\n- July\n- A", "August")]
+)
+def test_a_series_goes_on(writer, text, word):
+    assert word in writer.open(f"{text}¦", "markdown").menu()[:3]
+
+
 def test_ranking_given_words(writer):
     writer.open("I would like a cup of ¦")
     ranked = writer.predictor.rank_among(writer.document, *writer.cursor, ["zorv", "law", "coffee"])

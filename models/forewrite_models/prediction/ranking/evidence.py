@@ -51,7 +51,8 @@ class WordEvidence:
         self.language = language
         self.mixture = mixture
         self.documents = documents
-        self.added = added.after(context)
+        self.conventions = CONVENTIONS[language or ENGLISH]
+        self.added = added.after(context, self.conventions)
         self.scored = [(source, weight, source.score(context)) for source, weight in mixture]
         self.chosen = ModelGroup([entry for entry in self.scored if not entry[0].is_learned])
         self.learned = ModelGroup([entry for entry in self.scored if entry[0].is_learned])
@@ -141,7 +142,7 @@ class WordEvidence:
 
     def _possessives(self, prefix: str) -> list[str]:
         """`Zorvath's` for `Zorvath'`: a name has one, though it was never written."""
-        ending = CONVENTIONS[self.language or ENGLISH].possessive
+        ending = self.conventions.possessive
         if ending and prefix.endswith(ending[0]) and self.documents.capital_form(prefix[:-1])[0]:
             return [prefix[:-1] + ending]
         return []
