@@ -7,6 +7,7 @@ from forewrite_models.text.tokens import fold, is_elided, is_word
 
 _MOST_PARTS = 4
 _NEARLY_ALWAYS = 0.55
+_TOO_COMMON = 3e-4  # such a word goes on in many ways, so the look-ups are spared
 _AFTER_ELISION = 0.1  # `l'` alone saves nothing, so a lesser guess is worth making
 
 
@@ -16,6 +17,8 @@ def rest_of_compound(
     """What to write after the word, if anything, and the chance of that."""
     tokens, rest, chance = [candidate.word], "", 1.0
     is_name = candidate.capitals > 0.5 and not _is_pronoun(candidate.word)
+    if candidate.frequency > _TOO_COMMON and not (is_name or is_elided(candidate.word)):
+        return rest, chance
     for _ in range(_MOST_PARTS - 1):
         token, share = evidence.likeliest_after(tokens)
         if is_elided(tokens[-1]):

@@ -19,7 +19,7 @@ _LARGEST_STAKE = 20
 _ODDS_FOR_A_LATER_WORD = 1.7
 # Predicting a later word costs as much as the first, so a quick guess must reach this share
 # of the probability that is wanted.
-_PROMISING = 0.55
+_PROMISING = 0.75
 _SURE_REPAIR = 0.7
 _LETTERS_FOR_A_REPAIR = 3
 _COMPARED_BEFORE = 40
@@ -39,9 +39,8 @@ class Stakes:
 
     def needed(self, characters: float, odds: float = 1.0) -> float:
         """The probability from which a suggestion of so many characters is worth showing."""
-        odds *= self.caution * math.pow(
-            _USUAL_STAKE / min(characters, _LARGEST_STAKE), _WEIGHT_OF_STAKE
-        )
+        stake = min(characters, _LARGEST_STAKE)
+        odds *= self.caution * math.pow(_USUAL_STAKE / stake, _WEIGHT_OF_STAKE)
         return self.threshold * odds / (self.threshold * odds + 1 - self.threshold)
 
 

@@ -10,7 +10,7 @@ from forewrite_models.text.tokens import is_elided, normalise
 # Of two words about as likely, the longer saves more keys.
 _WORTH_OF_LENGTH = 0.25
 # Looking for a word's compound costs time, so only likely words get it.
-_COMPOUND_FROM = 0.12
+_COMPOUND_FROM = 0.2
 
 
 class Suggestion(NamedTuple):
@@ -55,7 +55,7 @@ def _best(candidates: list[Candidate], typed: str, limit: int) -> list[Candidate
 def _items(prediction: Prediction, candidate: Candidate, typed: str) -> list[Suggestion]:
     probability = candidate.probability
     items = [Suggestion(prediction.write(candidate, typed), probability)]
-    if is_elided(candidate.word) or (typed and probability >= _COMPOUND_FROM):
+    if is_elided(candidate.word) or (len(typed) > 1 and probability >= _COMPOUND_FROM):
         rest, chance = prediction.compound(candidate)
         if rest:
             items.append(Suggestion(prediction.write(candidate, typed, rest), probability * chance))

@@ -138,7 +138,7 @@ class Prediction:
     def _is_foreign(self, word: str) -> bool:
         """Whether a word is common in another language, and strange to this one's models."""
         language, table = self.evidence.language, language_table()
-        if not language or self.evidence.added.form(word) or self.evidence.is_familiar(word):
+        if not language or self.evidence.is_familiar(word) or self.evidence.added.form(word):
             return False
         costs = table.costs(word)
         return costs is not None and costs[table.codes.index(language)] > 0

@@ -67,6 +67,7 @@ class WordEvidence:
             and context[-1].partition("'")[0] != "i"
             and written[-2] != BOUNDARY
         )
+        self._guesses: dict[tuple[str, ...], tuple[str, float]] = {}
         self._lifts: dict[tuple[str, ...], float] = {}
 
     def prefix(self, typed: str) -> str:
@@ -133,12 +134,13 @@ class WordEvidence:
     def likeliest_after(self, tokens: Sequence[str]) -> tuple[str, float]:
         """A quick guess at what follows some more folded tokens, as written, and its chance."""
         context = [*self.context[-3:], *tokens]
-        guesses = [
-            self.documents.likeliest_after(tokens),
-            self.documents.likeliest_after(context[-len(tokens) - 1 :]),
-            *(source.likeliest_after(context) for source, _ in self.mixture),
-        ]
-        return max(guesses, key=lambda guess: guess[1])
+        if (key := tuple(tokens)) not in self._guesses:
+            guesses = [source.likeliest_after(context) for source, _ in self.mixture]
+            guesses.append(self.documents.likeliest_after(tokens))
+            if guesses[-1][1]:
+                guesses.append(self.documents.likeliest_after(context[-len(tokens) - 1 :]))
+            self._guesses[key] = max(guesses, key=lambda guess: guess[1])
+        return self._guesses[key]
 
     def _possessives(self, prefix: str) -> list[str]:
         """`Zorvath's` for `Zorvath'`: a name has one, though it was never written."""
