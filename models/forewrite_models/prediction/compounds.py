@@ -17,7 +17,9 @@ def rest_of_compound(
     """What to write after the word, if anything, and the chance of that."""
     tokens, rest, chance = [candidate.word], "", 1.0
     is_name = candidate.capitals > 0.5 and not _is_pronoun(candidate.word)
-    if candidate.frequency > _TOO_COMMON and not (is_name or is_elided(candidate.word)):
+    chosen = (source for source, _ in evidence.mixture if not source.is_learned)
+    is_common = any(source.frequency_of(candidate.word) > _TOO_COMMON for source in chosen)
+    if is_common and not (is_name or is_elided(candidate.word)):
         return rest, chance
     for _ in range(_MOST_PARTS - 1):
         token, share = evidence.likeliest_after(tokens)

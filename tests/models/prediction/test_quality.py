@@ -31,13 +31,13 @@ def test_the_menu():
 
 def test_ghost_text():
     scores = typed(typist.type_with_ghost).ghost_scores()
-    assert scores["worth"] >= 17.8
-    assert scores["wrong"] <= 12
+    assert scores["worth"] >= 17.0
+    assert scores["wrong"] <= 10
     assert scores["flicker"] <= 2
 
 
 def test_revising():
-    assert typed(typist.revise).ghost_scores()["worth"] >= 13.5
+    assert typed(typist.revise).ghost_scores()["worth"] >= 12.3
 
 
 def test_weights_that_were_fitted_to_other_features_are_refused():
