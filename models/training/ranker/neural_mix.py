@@ -10,7 +10,6 @@ from pathlib import Path
 
 from forewrite_models.arrays import Floats
 from forewrite_models.neural.context import Contexts, is_latin
-from forewrite_models.neural.inference.search import Search
 from forewrite_models.neural.messages import Answer, Question
 from forewrite_models.neural.mixing import Opinions
 from forewrite_models.prediction.ranking.word_features import ranked
@@ -28,6 +27,8 @@ class Answers:
     """The network's answers. Kept on disk, they let a new ranker be fitted to in a minute."""
 
     def __init__(self, folder: Path, store: MutableMapping[str, list[Answer]]) -> None:
+        from forewrite_models.neural.inference.search import Search  # it needs the neural extra
+
         self._search = cache(lambda: Search(folder))
         self._store = store
 
