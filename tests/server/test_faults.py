@@ -28,7 +28,8 @@ async def test_malformed_messages_are_answered(editor, body, code):
     editor.heard.clear()
     editor.send_bytes(body)
     assert "harbour" in await editor.menu("the harb¦")
-    assert [message["error"]["code"] for message in editor.heard] == [code]
+    answers = [message for message in editor.heard if "method" not in message]
+    assert [message["error"]["code"] for message in answers] == [code]
 
 
 async def test_it_finds_the_next_message_after_a_wrong_length(editor):
