@@ -21,6 +21,7 @@ _PAIR_TOKENS = 3
 # A word is plainly being typed from this many letters on, if they leave little else to mean.
 _PLAIN_LETTERS, _PLAIN_LETTERS_AFTER_GROUP = 3, 5
 _PLAIN_SHARE = 0.6
+_RAREST = 1e-8
 _GRAMMAR_FREQUENCY = 1.5e-3  # words this common are articles, pronouns and the like
 
 
@@ -51,6 +52,11 @@ def _kinds(language: str, word: str) -> _Kinds:
         opens_pairs=sum((word in first) << bit for bit, (first, _) in enumerate(lists.pairs)),
         closes_pairs=sum((word in then) << bit for bit, (_, then) in enumerate(lists.pairs)),
     )
+
+
+def _weight(candidate: Candidate) -> float:
+    """By frequency, as the context must not count. Only where no model knows a word does it."""
+    return candidate.frequency or _RAREST * candidate.probability
 
 
 class Discretion:
@@ -87,7 +93,7 @@ class Discretion:
         delicate = [c for c in allowed if self._is_delicate(c.word) and not c.uses]
         if not delicate:
             return allowed
-        share = sum(c.frequency for c in delicate) / (sum(c.frequency for c in allowed) or 1)
+        share = sum(map(_weight, delicate)) / (sum(map(_weight, allowed)) or 1)
         least = _PLAIN_LETTERS_AFTER_GROUP if self._follows_group else _PLAIN_LETTERS
         is_plain = len(prefix) >= least and share >= _PLAIN_SHARE
         # Whatever else the letters may become, they are by now most of the word.
