@@ -19,9 +19,9 @@ from forewrite_models.errors import ForewriteError
 from forewrite_models.reading.formats import refuse_unread
 from forewrite_models.reading.input_file import open_input
 from forewrite_models.reading.word_lists import parse_word_list
-from forewrite_models.shipped import ENGLISH
+from forewrite_models.shipped import ENGLISH, LANGUAGES
 from forewrite_models.text.profanity import default_profanity
-from forewrite_models.text.sensitive import listed_languages, profanity
+from forewrite_models.text.sensitive import profanity
 from forewrite_models.text.tokens import PLACEHOLDERS, UNKNOWN, fold, is_word
 
 _ONLY_STEMS = (
@@ -100,7 +100,7 @@ def store_filter(cleaning: Cleaning, work: WorkFolder, notes: list[str]) -> Path
         raise ForewriteError(f"{cleaning.dictionary[0]} lists no words")
     lists = map(sorted, [listed(cleaning.profanity), listed(cleaning.stopwords), dictionary])
     code = cleaning.language_code
-    has_own = cleaning.profanity == "default" and code != ENGLISH and code in listed_languages()
+    has_own = cleaning.profanity == "default" and code != ENGLISH and code in LANGUAGES
     fields = [
         cleaning.expand_contractions,
         cleaning.placeholders,

@@ -161,6 +161,11 @@ class Model:
         [(start, end)] = self.query(f"SELECT {first}, {first}", *bounds)
         return self._checked_id(start - 1) + 1, self._checked_id(end - 1) + 1
 
+    def has_prefix(self, prefix: str) -> bool:
+        """Whether any word starts with a folded prefix."""
+        start, end = self.prefix_range(prefix)
+        return start < end
+
     def words(self, start: int = 0, end: int = schema.MAX_WORDS) -> list[str]:
         """The folded words with ids in a range."""
         query = "SELECT ifnull(CAST(word AS TEXT), '') FROM words WHERE id >= ? AND id < ?"

@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
-from forewrite_models.shipped import DATA
+from forewrite_models.shipped import DATA, LANGUAGES
 from forewrite_models.text.profanity import default_profanity
 from forewrite_models.text.tokens import fold
 
@@ -37,11 +37,6 @@ class Lists:
 
 
 @cache
-def listed_languages() -> list[str]:
-    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
-
-
-@cache
 def lists_for(language: str) -> Lists:
     tables = tomllib.loads((_FOLDER / f"{language}.toml").read_text("utf-8"))
     tables["profanity"] += " " + " ".join(default_profanity())
@@ -56,5 +51,5 @@ def profanity(language: str) -> WordList:
 
 def is_filtered(word: str) -> bool:
     """Whether a folded word is held back, whatever comes before it, in some language."""
-    every = map(lists_for, listed_languages())
+    every = map(lists_for, LANGUAGES)
     return any(word in lists.profanity or word in lists.sensitive for lists in every)

@@ -139,6 +139,11 @@ def is_term(text: str) -> bool:
     )
 
 
+def is_pronoun_i(word: str) -> bool:
+    """Whether a folded word is `I` or the likes of `I'm`, whose capital marks no name."""
+    return word.partition("'")[0] == "i"
+
+
 def is_elided(word: str) -> bool:
     """Whether it is like `l'`, which the next word follows with no space."""
     return word.endswith("'")

@@ -52,11 +52,11 @@ class ModelChoice:
     def joins_elision(self, elided: str) -> bool:
         """Whether `l'` only starts longer words, as it does in models of release 0.1.0."""
         models = [source.model for source in self.chosen] if self._shipped is None else []
-        return not self.knows(elided) and any(range(*m.prefix_range(elided)) for m in models)
+        return not self.knows(elided) and any(m.has_prefix(elided) for m in models)
 
     def language_of_first_word(self, prefix: str) -> str | None:
         """Another shipped language that has words with this beginning, if no model here has."""
-        if self._shipped is None or any(range(*s.model.prefix_range(prefix)) for s in self.chosen):
+        if self._shipped is None or any(s.model.has_prefix(prefix) for s in self.chosen):
             return None
         return language_table().language_of_prefix(prefix)
 

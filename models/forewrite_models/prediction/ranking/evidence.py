@@ -12,7 +12,7 @@ from forewrite_models.prediction.ranking.word_vectors import LANGUAGE, load_vect
 from forewrite_models.prediction.word_rules import AddedWords
 from forewrite_models.shipped import ENGLISH
 from forewrite_models.text.conventions import CONVENTIONS
-from forewrite_models.text.tokens import BOUNDARY, fold, is_word, prefix_readings
+from forewrite_models.text.tokens import BOUNDARY, fold, is_pronoun_i, is_word, prefix_readings
 
 # How many words each source names: the heaviest model, each other one, and the documents.
 _FOR_A_MENU = (14, 6, 6)
@@ -64,7 +64,7 @@ class WordEvidence:
         self.follows_capital = (
             is_word(written[-1])
             and written[-1] != context[-1]
-            and context[-1].partition("'")[0] != "i"
+            and not is_pronoun_i(context[-1])
             and written[-2] != BOUNDARY
         )
         self._guesses: dict[tuple[str, ...], tuple[str, float]] = {}
@@ -151,7 +151,7 @@ class WordEvidence:
 
     def _starts_word(self, prefix: str) -> bool:
         return bool(self.documents.best(prefix, 1)[0]) or any(
-            range(*source.model.prefix_range(prefix)) for source, _ in self.mixture
+            source.model.has_prefix(prefix) for source, _ in self.mixture
         )
 
 
