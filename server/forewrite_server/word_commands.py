@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
+from forewrite_models.shipped import ENGLISH
 from forewrite_models.text.sensitive import is_filtered
 from forewrite_models.text.tokens import (
     MAX_WORD_LENGTH,
@@ -83,8 +84,7 @@ def code_actions(
     suggested, written = _menu_words(session, cursor)[:1], _written_at(cursor, cursor.offset)
     offers = []
     if written:
-        rules, folded = session.personal.rules, fold(written)
-        is_silent = folded in rules.blocked or (is_filtered(folded) and folded not in rules.allowed)
+        is_silent = _is_silent(session, cursor, fold(written))
         actions = ("allow", "forget") if is_silent else ("block", "forget", "add")
         offers += [(action, written) for action in actions]
     for word in suggested:
@@ -103,6 +103,19 @@ def code_actions(
     return [
         types.CodeAction(title=command.title, kind=kind, command=command) for command in commands
     ]
+
+
+def _is_silent(session: Session, cursor: Cursor, word: str) -> bool:
+    """Whether the folded word under the cursor is blocked, or held back in the language there."""
+    # Inside a word nothing is predicted, and so no language is told.
+    at_end = cursor._replace(offset=word_end(cursor.text, cursor.offset))
+    session.predict(session.predictor.predict, at_end)
+    rules = session.personal.rules
+    return word in rules.blocked or (
+        is_filtered(word, session.predictor.language or ENGLISH)
+        and word not in rules.allowed
+        and word not in map(fold, rules.added)
+    )
 
 
 def _is_wanted(context: types.CodeActionContext) -> bool:

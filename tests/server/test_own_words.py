@@ -47,6 +47,18 @@ async def test_a_block_holds_at_once_and_after_a_restart(start):
     assert ("allow", "moist") in await code_actions(last, "was ¦moist", literals=True)
 
 
+async def test_a_word_is_held_back_only_in_the_language_that_lists_it(start):
+    editor = await start(models=[])
+    english = "I think that we should have a bi¦te to eat before they come."
+    french = "Je pense que nous ne devons pas dire le mot bi¦te dans cette lettre."
+    for marked, action in [(english, "block"), (french, "allow"), (english, "block")]:
+        assert (await code_actions(editor, marked))[0] == (action, "bite")
+    await editor.execute("words.add", "bite")
+    assert await editor.execute("words.list") == [{"word": "bite", "count": 0, "kind": "added"}]
+    assert (await code_actions(editor, french))[0] == ("block", "bite")
+    assert "bite" in await editor.menu(french.replace("bi¦te", "bit¦"))
+
+
 async def test_the_words_at_a_position_and_a_new_abbreviation(start):
     editor = await start()
     found = await editor.execute("words.at", editor.show("They left the har¦"))

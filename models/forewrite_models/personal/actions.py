@@ -16,7 +16,6 @@ from forewrite_models.personal.store_file import (
     LEARNED,
     set_aside_files,
 )
-from forewrite_models.text.sensitive import is_filtered
 from forewrite_models.text.tokens import (
     UNKNOWN,
     fold,
@@ -68,8 +67,6 @@ def checked_expansion(text: str) -> str:
 def add(store: Store, word: str) -> str:
     store.remove_rule(fold(word), BLOCKED)
     store.set_rule(fold(word), ADDED, word)
-    if is_filtered(fold(word)):
-        store.set_rule(fold(word), ALLOWED, word)
     return f"Added “{word}”."
 
 

@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
-from forewrite_models.shipped import DATA, LANGUAGES
+from forewrite_models.shipped import DATA
 from forewrite_models.text.profanity import default_profanity
 from forewrite_models.text.tokens import fold
 
@@ -49,7 +49,7 @@ def profanity(language: str) -> WordList:
     return lists_for(language).profanity
 
 
-def is_filtered(word: str) -> bool:
-    """Whether a folded word is held back, whatever comes before it, in some language."""
-    every = map(lists_for, LANGUAGES)
-    return any(word in lists.profanity or word in lists.sensitive for lists in every)
+def is_filtered(word: str, language: str) -> bool:
+    """Whether a folded word is held back in a language, whatever comes before it."""
+    lists = lists_for(language)
+    return word in lists.profanity or word in lists.sensitive
