@@ -3,12 +3,12 @@ import gzip
 import json
 import lzma
 import os
-import subprocess
 import tarfile
 import zipfile
 from pathlib import Path
 
 import pytest
+from dulwich.repo import Repo
 
 from forewrite_builder.tasks import budget
 from forewrite_models.reading import input_file
@@ -106,7 +106,7 @@ def test_a_bad_file_in_a_folder_is_named_and_adds_nothing(counted, run, small_re
 
 @pytest.fixture
 def notes():
-    subprocess.run(["git", "init", "-q"], check=True)
+    Repo.init(".").close()
     write(".gitignore", "diary/\ncorpus/\n")
     write("notes/a.md", "red kite\n\nWifi password: plumtree\n")
     private = {"passwords.txt": "one", "diary/a.md": "two", "node_modules/a/README.md": "three"}

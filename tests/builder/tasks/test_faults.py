@@ -14,7 +14,7 @@ import pytest
 from tests.builder.built import contents, ngrams
 from tests.models.reference import generated_text
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals and resource limits")
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="uses signals or resource limits")
 TEXT = generated_text(5, lines=3000, words=500) + "\n"
 # The real command, with blocks and shards so small that a short text makes many tasks.
 FOREWRITE = [
@@ -55,9 +55,7 @@ def half_fed(*options):
 
 
 def finish(*options, text=TEXT, **settings):
-    return subprocess.run(
-        [*BUILD, *options], input=text, capture_output=True, text=True, **settings
-    )
+    return subprocess.run([*BUILD, *options], input=text.encode(), capture_output=True, **settings)
 
 
 def assert_finished_cleanly():
@@ -72,19 +70,22 @@ def has_ended(process):
     return True
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [pytest.param("Ctrl-C", marks=needs_posix), "kill"])
 def test_a_stopped_build_keeps_the_old_model_and_resumes(old_model, stop):
     process = half_fed("--jobs", "2")
     workers = psutil.Process(process.pid).children()
     # A terminal sends Ctrl-C to the whole group; `kill -9` reaches the parent alone.
-    (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
+    if stop == "Ctrl-C":
+        os.killpg(process.pid, signal.SIGINT)
+    else:
+        process.kill()
     wait_until(lambda: all(map(has_ended, workers)))
     assert b"Traceback" not in process.communicate()[1]
     assert process.returncode != 0
     assert len(workers) >= 2
     assert Path("out/model.db").read_bytes() == old_model
     Path("out/.model.db.0123abcd.tmp").write_text("as a kill while writing leaves")
-    assert "Resumed" in finish("--jobs", "2").stdout
+    assert b"Resumed" in finish("--jobs", "2").stdout
     assert_finished_cleanly()
 
 
@@ -101,6 +102,7 @@ def test_resuming_notices_changed_text_and_word_lists(run):
     assert_finished_cleanly()
 
 
+@needs_posix
 @pytest.mark.parametrize("room", [2_000, 100_000], ids=["for the work", "for the model"])
 def test_a_full_disk(old_model, room):
     import resource
@@ -112,7 +114,7 @@ def test_a_full_disk(old_model, room):
     assert failed.returncode == 1
     assert len(failed.stderr.splitlines()) == 1
     assert [path.read_bytes() for path in Path("out").iterdir()] == [old_model]
-    assert ("Resumed" in finish("--jobs", "1").stdout) == (room > 2_000)
+    assert (b"Resumed" in finish("--jobs", "1").stdout) == (room > 2_000)
     assert_finished_cleanly()
 
 
@@ -133,6 +135,7 @@ def test_a_killed_worker_is_reported():
     assert "old" in ngrams("out/model.db")
 
 
+@needs_posix
 def test_a_cluster_that_loses_a_worker_gives_the_same_model(run):
     import distributed
 

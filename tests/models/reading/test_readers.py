@@ -2,6 +2,7 @@ import gzip
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -39,7 +40,7 @@ def test_a_damaged_file_is_read_or_named(read, name):
         try:
             read(name, whole[:at] + chance.randbytes(1) + whole[at + chance.choice([1, 1, 999]) :])
         except Unreadable as error:
-            assert name in str(error)
+            assert str(Path(name)) in str(error)
             assert "\n" not in str(error)
 
 
