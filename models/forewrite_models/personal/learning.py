@@ -29,7 +29,7 @@ class TooMuchText(ForewriteError):
     def __str__(self) -> str:
         return (
             f"Nothing was learned: your words would pass the limit of {MAX_TOKENS:,}. Forget a"
-            " folder that was learned before; for more text, make a model with `forewrite build`."
+            " folder that was learned before; for more text, build a model of it instead."
         )
 
 
