@@ -49,7 +49,10 @@ jobs:
         with:
           node-version: 20
       - run: pip install -c .ci/constraints.txt ".[neural,test]" build pyinstaller
-      - run: pytest tests/server tests/builder tests/neural tests/models/personal tests/models/discovery
+      # What .ci/wine runs, and the neural model's tests, which Wine cannot run.
+      - run: >-
+          pytest -m 'not neural' tests/test_{windows,frozen_server}.py tests/{server,builder,released,neural}
+          tests/models/{discovery,personal,reading,workspace,test_*.py}
       - run: python editors/vscode/build.py --files-url "$FILES"
       - run: python editors/vscode/build.py --no-neural --files-url "$FILES"
       - if: matrix.os == 'ubuntu-22.04'
