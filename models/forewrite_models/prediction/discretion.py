@@ -26,20 +26,25 @@ _GRAMMAR_FREQUENCY = 1.5e-3  # words this common are articles, pronouns and the 
 
 
 class _Kinds(NamedTuple):
-    is_profane: bool
-    is_sensitive: bool
-    is_group: bool
-    is_qualifier: bool
-    is_person: bool
-    is_demeaning: bool
-    is_neutral: bool
-    opens_pairs: int  # a bit for each pair
-    closes_pairs: int
+    is_profane: bool = False
+    is_sensitive: bool = False
+    is_group: bool = False
+    is_qualifier: bool = False
+    is_person: bool = False
+    is_demeaning: bool = False
+    is_neutral: bool = False
+    opens_pairs: int = 0  # a bit for each pair
+    closes_pairs: int = 0
+
+
+_UNLISTED = _Kinds()
 
 
 @lru_cache(1 << 13)
 def _kinds(language: str, word: str) -> _Kinds:
     lists, stem = lists_for(language), word.partition("'")[0]
+    if word not in lists.any_of_them and stem not in lists.any_of_them:
+        return _UNLISTED
     # Turkish puts endings after an apostrophe, as English does `'s`.
     return _Kinds(
         is_profane=word in lists.profanity,

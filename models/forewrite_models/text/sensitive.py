@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 
 from forewrite_models.shipped import DATA
 from forewrite_models.text.profanity import default_profanity
@@ -17,11 +18,14 @@ class WordList:
     def __init__(self, entries: str) -> None:
         folded = fold(entries).split()
         self._whole = frozenset(entry for entry in folded if not entry.endswith("*"))
-        self._beginnings = tuple(entry[:-1] for entry in folded if entry.endswith("*"))
+        self._beginnings: dict[str, tuple[str, ...]] = {}  # by their first two letters
+        for entry in folded:
+            if entry.endswith("*"):
+                self._beginnings[entry[:2]] = (*self._beginnings.get(entry[:2], ()), entry[:-1])
 
     def __contains__(self, word: str) -> bool:
         is_whole = word in self._whole or word.removesuffix("'s") in self._whole
-        return is_whole or word.startswith(self._beginnings)
+        return is_whole or word.startswith(self._beginnings.get(word[:2], ()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +38,17 @@ class Lists:
     demeaning: WordList
     neutral: WordList
     pairs: list[tuple[WordList, WordList]]
+    any_of_them: WordList
 
 
 @cache
 def lists_for(language: str) -> Lists:
     tables = tomllib.loads((_FOLDER / f"{language}.toml").read_text("utf-8"))
     tables["profanity"] += " " + " ".join(default_profanity())
-    pairs = [(WordList(pair["after"]), WordList(pair["then"])) for pair in tables.pop("pairs")]
-    return Lists(**{name: WordList(entries) for name, entries in tables.items()}, pairs=pairs)
+    pairs = [(pair["after"], pair["then"]) for pair in tables.pop("pairs")]
+    tables["any_of_them"] = " ".join(chain(tables.values(), *pairs))
+    lists = {name: WordList(entries) for name, entries in tables.items()}
+    return Lists(**lists, pairs=[(WordList(after), WordList(then)) for after, then in pairs])
 
 
 def profanity(language: str) -> WordList:

@@ -5,6 +5,7 @@ deleted text cannot linger, and every occurrence can be weighted by its distance
 """
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -155,26 +156,31 @@ class DocumentEvidence:
         """The likeliest folded words with a prefix, and the probability of all that have it."""
         if prefix:
             ids = self.lexicon.with_prefix(prefix)
-            ids = ids[ids < len(self._column_of)]
-            uses = self._counts[ids]
-            scores = self._table[_OWN][self._column_of[ids]] + self._far_share * np.sqrt(uses)
+            if len(self.lexicon) > len(self._column_of):
+                ids = ids[ids < len(self._column_of)]
+            if not len(ids):
+                return [], 0.0
+            scores = self._table[_OWN].take(self._column_of.take(ids))
+            scores += self._far_share * np.sqrt(self._counts.take(ids))
         else:
             ids, scores = self._words, self._table[_OWN]
         places = best_ids(scores, k)
         tokens = self.lexicon.tokens
-        words = [tokens[i] for i in ids[places[scores[places] > 0]].tolist()]
+        found = zip(ids.take(places).tolist(), scores.take(places).tolist(), strict=True)
+        words = [tokens[i] for i, score in found if score > 0]
         return words, float(np.add.reduce(scores))
 
     def facts(self, words: Sequence[str]) -> "DocumentFacts":
-        lexicon, known = self.lexicon, len(self._column_of)
-        ids = np.array([lexicon.ids.get(word, ABSENT_ID) for word in words], np.intp)
-        ids[ids >= known] = ABSENT_ID
-        stem_ids = [lexicon.stem_ids.get(s, ABSENT_ID) for word in words for s in stems_of(word)]
-        stems = np.array(stem_ids, np.intp).reshape(-1, len(STEM_LENGTHS))
-        stems[stems >= known] = ABSENT_ID
-        related = [self._stem_weights[i][stems[:, i]] for i in range(len(STEM_LENGTHS))]
-        table = self._table.take(self._column_of[ids], axis=1)
-        uses = self._counts[ids]
+        lexicon, absent = self.lexicon, repeat(ABSENT_ID)
+        stems = chain.from_iterable(zip(*map(stems_of, words), strict=True))
+        found = [*map(lexicon.ids.get, words, absent), *map(lexicon.stem_ids.get, stems, absent)]
+        rows = np.array(found, np.intp).reshape(1 + len(STEM_LENGTHS), -1)
+        if len(lexicon) > len(self._column_of):
+            rows[rows >= len(self._column_of)] = ABSENT_ID
+        ids = rows[0]
+        related = [weights.take(rows[i]) for i, weights in enumerate(self._stem_weights, start=1)]
+        table = self._table.take(self._column_of.take(ids), axis=1)
+        uses = self._counts.take(ids)
         table[_OWN] += self._far_share * np.sqrt(uses)
         return DocumentFacts(table, related, uses)
 

@@ -21,6 +21,8 @@ _FOR_THE_BEST = (8, 3, 4)
 _NEW_WORD_PROBABILITY, _NEW_WORD_DECAY = 0.02, 0.12
 # Of a gap in a finished line, the chance that one more word fills it.
 _LAST_IN_GAP = 0.4
+# Asking what follows a word costs look-ups, so only so many of the likeliest get them.
+_LOOKED_PAST = 12
 
 
 class Candidate(NamedTuple):
@@ -68,14 +70,16 @@ class WordEvidence:
             and written[-2] != BOUNDARY
         )
         self._guesses: dict[tuple[str, ...], tuple[str, float]] = {}
+        self._prefixes: dict[str, str] = {}
         self._lifts: dict[tuple[str, ...], float] = {}
 
     def prefix(self, typed: str) -> str:
         """What is typed, folded. Where that can be done in two ways, the one that starts a word."""
-        readings = prefix_readings(typed, self.language)
-        if len(readings) == 1:
-            return readings[0]
-        return next(filter(self._starts_word, readings), readings[0])
+        if typed not in self._prefixes:
+            readings = prefix_readings(typed, self.language)
+            known = filter(self._starts_word, readings if readings[1:] else ())
+            self._prefixes[typed] = next(known, readings[0])
+        return self._prefixes[typed]
 
     def shortlist(self, typed: str, wanted: int = 0) -> "Shortlist":
         """Each source's best words that start with what is typed; few, unless more are wanted."""
@@ -84,10 +88,11 @@ class WordEvidence:
         k = max(most, wanted + 2)
         for source, weight, scored in self.scored:
             start, end = source.model.prefix_range(prefix)
-            scores = scored.scores[start:end]
-            mass += weight * float(np.add.reduce(scores))
-            entries = map(source.model.word, (best_ids(scores, k) + start).tolist())
-            words += [entry.word for entry in entries if entry]
+            if start < end:
+                scores = scored.scores[start:end]
+                mass += weight * float(np.add.reduce(scores))
+                ids = (best_ids(scores, k) + start).tolist()
+                words += [entry.word for entry in map(source.model.word, ids) if entry]
             k = max(from_lighter, k - len(words))
         added = self.added.with_prefix(prefix, most)
         mass += sum(map(self.added.probability, added))
@@ -176,7 +181,7 @@ class Shortlist:
             extra = np.array([*map(evidence.added.probability, words)])
             for row in (self.chosen.probability, self.chosen.frequency, self.chosen.variety):
                 row += extra
-        strength = np.array([1.5 if form else 0.01 for form in self.forms])
+        strength = np.array([1.5 if form else 0.01 for form in self.forms], np.float32)
         self.capitals = self.documents.capitals(model_capitals, strength)
         # Added words count with the chosen models, and must do so when there are none.
         modelled = (evidence.chosen.weight or 1) * self.chosen.probability
@@ -195,7 +200,9 @@ class Shortlist:
     def sequel_lift(self) -> Floats:
         if not self.evidence.sequel:
             return self.zeros
-        return np.fromiter(map(self.evidence.lift, self.words), np.float32)
+        lifts, places = self.zeros.copy(), best_ids(self.probability, _LOOKED_PAST).tolist()
+        lifts[places] = [self.evidence.lift(self.words[place]) for place in places]
+        return lifts
 
     def candidates(self, probabilities: Sequence[float]) -> list[Candidate]:
         frequency = np.maximum(self.chosen.frequency, self.learned.frequency).tolist()
@@ -205,10 +212,16 @@ class Shortlist:
     def _written_forms(self) -> tuple[list[str | None], Floats]:
         """By word: its form, and its share of capitals, in the heaviest model that knows it."""
         added = self.evidence.added
-        forms = [added.form(word) for word in self.words]
-        capitals = [float(form not in (None, w)) for form, w in zip(forms, self.words, strict=True)]
-        for source, _ in self.evidence.mixture:
-            for place in [place for place, form in enumerate(forms) if not form]:
-                if entry := source.entry(self.words[place]):
+        forms: list[str | None] = [None] * len(self.words)
+        capitals = [0.0] * len(self.words)
+        look_ups = [source.entry for source, _ in self.evidence.mixture]
+        has_added = bool(added)
+        for place, word in enumerate(self.words):
+            if has_added and (form := added.form(word)):
+                forms[place], capitals[place] = form, form != word
+                continue
+            for look_up in look_ups:
+                if entry := look_up(word):
                     forms[place], capitals[place] = entry.form, entry.capitals / 100
-        return forms, np.array(capitals)
+                    break
+        return forms, np.array(capitals, np.float32)

@@ -27,18 +27,21 @@ class FeatureSet(Generic[Facts]):
 
         The first is a guess at the probability, which the ranker corrects.
         """
-        self._of_words, self._of_place = of_words, of_place
+        self._word_values = [feature.value for feature in of_words]
+        self._place_values = [feature.value for feature in of_place]
+        others = enumerate(feature.of_other_words for feature in of_words)
+        self._other_values = [(row, value) for row, value in others if value]
         self.names = [feature.name for feature in (*of_words, *of_place)]
         self.floors = np.array([feature.floor for feature in (*of_words, *of_place)], np.float32)
 
     def logs(self, facts: Facts, words: int) -> Floats:
         """A row for each word, and a last one that stands for all other words."""
-        table = np.zeros((len(self.names), words + 1), np.float32)
-        table[: len(self._of_words), :-1] = [feature.value(facts) for feature in self._of_words]
-        for row, feature in enumerate(self._of_words):
-            if feature.of_other_words:
-                table[row, -1] = feature.of_other_words(facts)
+        table, split = np.zeros((len(self.names), words + 1), np.float32), len(self._word_values)
+        table[:split, :-1] = [value(facts) for value in self._word_values]
+        for row, value in self._other_values:
+            table[row, -1] = value(facts)
         rows = table.T
-        rows[:, len(self._of_words) :] = [feature.value(facts) for feature in self._of_place]
-        logs: Floats = np.log(rows + self.floors)
+        rows[:, split:] = [value(facts) for value in self._place_values]
+        rows += self.floors
+        logs: Floats = np.log(rows, out=rows)
         return logs

@@ -1,10 +1,12 @@
 """Weighs the models by how well each predicted the words just written."""
 
+from array import array
 from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
 
+from forewrite_models.arrays import unpacked
 from forewrite_models.ngrams.schema import MAX_ORDER
 from forewrite_models.prediction.ranking.model_evidence import (
     ContextScores,
@@ -35,8 +37,11 @@ class ModelGroup:
         self.backoff, self.last_backoff = (backoffs[0], backoffs[-1]) if backoffs else (1.0, 1.0)
 
     def facts(self, words: Sequence[str]) -> ModelFacts:
+        if len(self._scored) == 1:
+            [(source, _, scored)] = self._scored
+            return ModelFacts(*source.facts(scored, words))
         rows = np.zeros((len(ModelFacts._fields), len(words)), np.float32)
-        for source, weight, scored in self._scored if words else ():
+        for source, weight, scored in self._scored:
             rows += source.facts(scored, words) * (weight / self.weight)
         return ModelFacts(*rows)
 
@@ -44,7 +49,7 @@ class ModelGroup:
 class Weigher:
     def __init__(self) -> None:
         self._sources: Sequence[ModelEvidence] = []
-        self._scores: dict[tuple[str, ...], list[float]] = {}  # by n-gram, then by source
+        self._scores: dict[tuple[str, ...], bytes] = {}  # by n-gram: a double for each source
 
     def mixture(self, sources: Sequence[ModelEvidence], recent: Sequence[str]) -> Mixture:
         """The models' weights after some folded tokens, heaviest first."""
@@ -54,25 +59,26 @@ class Weigher:
             self._sources, self._scores = sources, {}
         prior = np.array([_LEARNED_PRIOR if source.is_learned else 1.0 for source in sources])
         weights = prior = prior / prior.sum()
-        scores = np.array(self._recent_scores(recent)).reshape(-1, len(prior))
+        scores = unpacked(self._recent_scores(recent), np.float64, len(prior))
         for _ in range(_ROUNDS):  # of expectation maximisation
-            weights = weights * ((1 / (scores @ weights + 1e-12)) @ scores) + _PRIOR_WORDS * prior
+            weights = weights * (scores @ (1 / (weights @ scores + 1e-12))) + _PRIOR_WORDS * prior
             weights /= weights.sum()
         return sorted(zip(sources, weights.tolist(), strict=True), key=lambda pair: -pair[1])
 
-    def _recent_scores(self, recent: Sequence[str]) -> list[list[float]]:
+    def _recent_scores(self, recent: Sequence[str]) -> list[bytes]:
         known, self._scores = self._scores, {}
         allowance = _NEW_WORDS_AT_ONCE
         ngrams = zip(*(recent[start:] for start in range(MAX_ORDER)), strict=False)
         for ngram in reversed([*(tuple(recent[:end]) for end in range(1, MAX_ORDER)), *ngrams]):
-            if ngram in known:
-                self._scores[ngram] = known[ngram]
+            if scores := known.get(ngram):
+                self._scores[ngram] = scores
             elif allowance and is_word(ngram[-1]):
                 allowance -= 1
-                self._scores[ngram] = [
+                chances = [
                     0.0
                     if source.model.word_id(ngram[-1]) is None
                     else source.smoothing.probability(ngram[:-1], ngram[-1])
                     for source in self._sources
                 ]
+                self._scores[ngram] = array("d", chances).tobytes()
         return list(self._scores.values())

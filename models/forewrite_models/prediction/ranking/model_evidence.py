@@ -1,6 +1,7 @@
 """One model as a source of evidence about the next word."""
 
 import math
+import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forewrite_models.arrays import Floats, Ints
+from forewrite_models.arrays import Floats, Ints, unpacked
 from forewrite_models.ngrams.reader import Model, Word
 from forewrite_models.ngrams.smoothing import SMOOTHINGS, SmoothingName, Step
 from forewrite_models.prediction.languages.table import language_table
@@ -35,19 +36,23 @@ class ContextScores:
     scores: Floats  # by word id
     depth: Ints  # by word id: the longest context that it was seen after
     backoffs: list[float]  # by known context, shortest first: the share left to unseen words
-    ending_lifts: tuple[Floats, Floats]  # by ending: how the last token, and two, favour it
+    ending_lifts: Floats  # how the last token, and the last two, favour each ending
 
 
 class ModelFacts(NamedTuple):
     """What one or more models say of some words; each array is by word."""
 
-    probability: Floats
     frequency: Floats
     variety: Floats  # of the contexts that it follows
+    stem_frequency: Floats
+    probability: Floats
     depth: Floats
     ending: Floats
     ending_by_two: Floats
-    stem_frequency: Floats
+
+
+# A word's id and ending; 1 if the model knows it; and the first three of its `ModelFacts`.
+_PACKED = struct.Struct("6d")
 
 
 class ModelEvidence:
@@ -58,6 +63,7 @@ class ModelEvidence:
         self.familiarity = lru_cache(1 << 12)(self._familiarity)
         self._ending_lift = lru_cache(1 << 8)(self._find_ending_lift)
         self._commonest = lru_cache(1 << 8)(self._find_commonest)
+        self.entry = lru_cache(1 << 13)(self._find_entry)
         self._look_up = lru_cache(1 << 13)(self._find_word)
 
     @cached_property
@@ -93,10 +99,6 @@ class ModelEvidence:
         """What the first keys would otherwise wait for."""
         return [lambda: self._word_list, lambda: self.score([BOUNDARY]), lambda: self.speller]
 
-    def entry(self, word: str) -> Word | None:
-        word_id = self.model.word_id(word)
-        return None if word_id is None else self.model.word(word_id)
-
     def frequency_of(self, word: str) -> float:
         word_id = self.model.word_id(word)
         return 0.0 if word_id is None else self.frequency.item(word_id)
@@ -107,26 +109,20 @@ class ModelEvidence:
         depth = np.zeros(self.model.size, np.uint8)
         for step in steps:
             depth[step.seen.word] = step.length
-        one, two = (self._ending_lift(steps[i] if i < len(steps) else None) for i in range(2))
+        lifts = np.array([*map(self._ending_lift, [*steps, None, None][:2])])
         backoffs = [min(1.0, step.backoff) for step in steps]
-        return ContextScores(self.smoothing.spread(longest), depth, backoffs, (one, two))
+        return ContextScores(self.smoothing.spread(longest), depth, backoffs, lifts)
 
     def facts(self, scored: ContextScores, words: Sequence[str]) -> Floats:
-        """The rows of `ModelFacts`. All but the last are 0 for a word that the model lacks."""
-        ids, stem_starts, stem_ends = np.array([*map(self._look_up, words)], np.intp).T
-        endings, below = self._endings[ids], self._frequency_below
-        rows = np.array(
-            ModelFacts(
-                probability=scored.scores[ids],
-                frequency=self.frequency[ids],
-                variety=self.smoothing.unigram_step.weights[ids],
-                depth=scored.depth[ids],
-                ending=scored.ending_lifts[0][endings],
-                ending_by_two=scored.ending_lifts[1][endings],
-                stem_frequency=below[stem_ends] - below[stem_starts],
-            )
-        )
-        rows[:-1] *= ids >= 0
+        """The rows of `ModelFacts`. All but its stem's are 0 for a word that the model lacks."""
+        fixed = unpacked(map(self._look_up, words), np.float64, 6)
+        ids, endings = fixed[:2].astype(np.intp)
+        rows = np.empty((len(ModelFacts._fields), len(words)), np.float32)
+        rows[:3] = fixed[3:]
+        rows[3] = scored.scores.take(ids)
+        rows[4] = scored.depth.take(ids)
+        rows[5:] = scored.ending_lifts.take(endings, axis=1)
+        rows[3:] *= fixed[2]
         return rows
 
     def likeliest_after(self, context: Sequence[str]) -> tuple[str, float]:
@@ -146,10 +142,18 @@ class ModelEvidence:
         trust = 1.0 if self.is_learned else 1 - min(1.0, step.backoff) / 2
         return share * trust, step.seen.word.item(row)
 
-    def _find_word(self, word: str) -> tuple[int, int, int]:
-        """Its id or -1, and the range of the words that start as it does."""
+    def _find_entry(self, word: str) -> Word | None:
         word_id = self.model.word_id(word)
-        return -1 if word_id is None else word_id, *self.model.prefix_range(word[:_STEM_LETTERS])
+        return None if word_id is None else self.model.word(word_id)
+
+    def _find_word(self, word: str) -> bytes:
+        start, end = self.model.prefix_range(word[:_STEM_LETTERS])
+        stem = self._frequency_below.item(end) - self._frequency_below.item(start)
+        if start == end or (word_id := self.model.word_id(word)) is None:
+            return _PACKED.pack(0, 0, 0, 0, 0, stem)
+        frequency = self.frequency.item(word_id)
+        variety = self.smoothing.unigram_step.weights.item(word_id)
+        return _PACKED.pack(word_id, self._endings.item(word_id), 1, frequency, variety, stem)
 
     @cached_property
     def _frequency_below(self) -> Floats:

@@ -5,7 +5,7 @@ words like them, and the subject of the last hundred tokens.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -37,33 +37,32 @@ class WordVectors:
             tokens = stored["tokens"].tobytes().decode().split("\n")
             self._vectors: Ints = stored["vectors"]
             self._scales: Floats = stored["scales"]
-            self._log_frequency: Floats = stored["log_frequency"]
+            self._frequency: Floats = np.exp(stored["log_frequency"])
             self._hidden, self._bias, self._output = (
                 stored[name].astype(np.float32) for name in ("hidden", "bias", "output")
             )
         self._ids = dict(zip(tokens, range(len(tokens)), strict=True))
+        self._frequency[[token.startswith("<") for token in tokens]] = 0  # these are no words
+        self._id_of = lru_cache(1 << 13)(self._find)
 
     def context(self, tokens: Sequence[str]) -> Floats:
         """The vector that the next word's should resemble, after some folded tokens."""
-        find, unknown = self._ids.get, self._ids[UNKNOWN]
-        ids = [
-            find(token) or find(stand_in(token), unknown) for token in tokens[: -WINDOW - 1 : -1]
-        ]
-        seen = (VIEWS[:, : len(ids)] * self._scales[ids]) @ self._vectors[ids]
+        ids = np.fromiter(map(self._id_of, tokens[: -WINDOW - 1 : -1]), np.intp)
+        vectors = self._vectors.take(ids, axis=0).astype(np.float32)
+        seen = (VIEWS[:, : len(ids)] * self._scales.take(ids)) @ vectors
         context: Floats = np.maximum(seen.ravel() @ self._hidden + self._bias, 0) @ self._output
         return context
 
     def judge(self, context: Floats, words: Sequence[str]) -> tuple[Floats, Floats]:
         """By word: how much likelier the context makes it, and its share among these words."""
-        find, unknown = self._ids.get, self._ids[UNKNOWN]
-        own = [find(word, unknown) for word in words]
-        ids = np.array(
-            [i or find(stand_in(word), unknown) for i, word in zip(own, words, strict=True)],
-            np.intp,
-        )
-        lift = np.exp(self._vectors[ids] @ context * self._scales[ids])
-        odds = lift * np.exp(self._log_frequency[ids]) * (ids == own)
-        return lift, odds / (np.add.reduce(odds) + 1e-30)
+        ids = np.fromiter(map(self._id_of, words), np.intp)
+        vectors = self._vectors.take(ids, axis=0).astype(np.float32)
+        lift = np.exp(vectors @ context * self._scales.take(ids))
+        odds = lift * self._frequency.take(ids)
+        return lift, odds / (float(np.add.reduce(odds)) + 1e-30)
+
+    def _find(self, token: str) -> int:
+        return self._ids.get(token) or self._ids.get(stand_in(token), self._ids[UNKNOWN])
 
 
 @cache
