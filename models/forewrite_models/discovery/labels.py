@@ -20,7 +20,7 @@ _SPACE = ord(" ")
 _CYRILLIC = range(0x430, 0x450)
 _STROKED = str.maketrans("łıß", "lis")
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15
-_HASH_BITS = 18
+_HASH_BITS = 16
 _BLOCK = 1 << 15  # small enough for the processor's cache
 
 
@@ -104,7 +104,8 @@ class _Finder:
         )
         for first in range(0, len(fours), _BLOCK):
             hits = self._fours.take(_hashes(fours[first : first + _BLOCK])).nonzero()[0] + first
-            hits = hits[self._eights[_hashes(eights[hits, None] & self._masks)].any(axis=1)]
+            marked = self._eights.take(_hashes(self._masks[:, None] & eights[hits]))
+            hits = hits[np.logical_or.reduce(marked)]
             for at in hits.tolist():
                 for spelling, kind, needs_no_verb in self._by_start.get(padded[at : at + 4], ()):
                     if padded.startswith(spelling, at):
@@ -121,7 +122,7 @@ def _sieve(values: Ints) -> Bools:
 
 def _hashes(values: Ints) -> Ints:
     bits = 8 * values.itemsize
-    hashes: Ints = values * values.dtype.type(_GOLDEN_RATIO >> (64 - bits))
+    hashes: Ints = values * (_GOLDEN_RATIO >> (64 - bits))
     hashes >>= bits - _HASH_BITS
     return hashes
 

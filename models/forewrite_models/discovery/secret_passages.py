@@ -152,12 +152,12 @@ def _passage_below(
 
 
 def _is_cell(label: Label, before: str, after: str) -> bool:
-    if not _TABLE_ROW.search(f"{before}x{after}"):
-        return False
     if label.kind != DOUBTFUL and "|" in before and "|" in after:
         return True
-    cell = f"{_CELL_EDGE.split(before)[-1]} {_CELL_EDGE.split(after, 1)[0]}"
-    most = 1 if label.kind == DOUBTFUL else _WORDS_BESIDE
+    most, rest = 1 if label.kind == DOUBTFUL else _WORDS_BESIDE, _CELL_EDGE.split(after, 1)[0]
+    if len(_WORD.findall(rest)) > most or not _TABLE_ROW.search(f"{before}x{after}"):
+        return False
+    cell = f"{_CELL_EDGE.split(before)[-1]} {rest}"
     return len(_WORD.findall(cell)) <= most and not _SEPARATOR.search(cell)
 
 

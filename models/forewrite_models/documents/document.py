@@ -11,7 +11,7 @@ import numpy as np
 
 from forewrite_models.arrays import Ints
 from forewrite_models.documents.lexicon import BOUNDARY_ID, Lexicon
-from forewrite_models.prose import Answering, Syntax
+from forewrite_models.prose import Answering, Syntax, split_lines
 from forewrite_models.text.tokens import MAX_WORD_LENGTH, word_start
 
 Position: TypeAlias = tuple[int, int]  # line, and index in code points
@@ -29,7 +29,7 @@ _BREAK = np.int32(BOUNDARY_ID).tobytes()
 
 class Document:
     def __init__(self, text: str, syntax: Syntax) -> None:
-        self.lines = _split_lines(text)
+        self.lines = split_lines(text)
         self.syntax = syntax
         self._mentions_in = syntax.mentions if isinstance(syntax, Answering) else None
         self.focus = len(self.lines) - 1  # the line last edited or asked about
@@ -52,7 +52,7 @@ class Document:
 
     def replace(self, start: Position, end: Position, text: str) -> None:
         (first, start_index), (last, end_index) = sorted([self.clamp(start), self.clamp(end)])
-        new = _split_lines(text)
+        new = split_lines(text)
         new[0] = self.lines[first][:start_index] + new[0]
         new[-1] += self.lines[last][end_index:]
         self.edits += 1
@@ -185,8 +185,3 @@ class Document:
         if tokens:
             self.revision += 1
             self.add_to(self.counts, tokens, change)
-
-
-def _split_lines(text: str) -> list[str]:
-    """Only LSP's three line ends count; `str.splitlines` knows more."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")

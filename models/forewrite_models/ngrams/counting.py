@@ -116,7 +116,7 @@ def _by_last_word(columns: Sequence[Ints], word_counts: Ints) -> Iterator[Sequen
     parts = part_of_word[columns[0]]
     for part in np.unique(part_of_word):
         positions = np.flatnonzero(parts == part)
-        yield [column[positions] for column in columns]
+        yield [column.take(positions) for column in columns]
 
 
 def _narrowed(shard: Shard) -> Shard:

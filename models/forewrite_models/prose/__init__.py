@@ -9,6 +9,8 @@ from typing import Any, Protocol, runtime_checkable
 from forewrite_models.prose import file_types
 from forewrite_models.text.tokens import BREAK, OPAQUE
 
+_OPAQUE_RUN = re.compile(f"{OPAQUE}(?: ?{OPAQUE})++")
+
 
 class Syntax(Protocol):
     """A scanner for one kind of file. It sees earlier lines only through their state."""
@@ -65,13 +67,21 @@ def prose_text(text: str, syntax: Syntax) -> Iterator[str]:
     """A file's paragraphs, headings, items and cells, each on one line, with OPAQUE for code."""
     lines = []
     state = syntax.start
-    for line in re.split(r"\r\n?|\n", text.removeprefix("\ufeff")):
+    for line in split_lines(text.removeprefix("\ufeff")):
         prose, state = syntax.scan(line, state)
         lines.append(prose.strip() or BREAK)
     for block in " ".join(lines).split(BREAK):
-        paragraph = " ".join(block.split())
+        paragraph = block.strip()
+        # Every white space but the plain one is unprintable.
+        if "  " in paragraph or not paragraph.isprintable():
+            paragraph = " ".join(paragraph.split())
         if paragraph.strip(" " + OPAQUE):
-            yield re.sub(f"{OPAQUE}(?: ?{OPAQUE})++", OPAQUE, paragraph)
+            yield _OPAQUE_RUN.sub(OPAQUE, paragraph) if OPAQUE in paragraph else paragraph
+
+
+def split_lines(text: str) -> list[str]:
+    """Only LSP's three line ends count; `str.splitlines` knows more."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 @cache

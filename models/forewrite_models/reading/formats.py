@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from forewrite_models.prose import PlainText, is_prose_path, syntax_for_path
@@ -71,10 +72,14 @@ _UNREAD = [
         rb"\x1f\x8b\x08|\xfd7zXZ\0|BZh\d1AY&SY",
     ),
 ]
-_REASONS = [
-    (f"it is {kind}, which is not read; {advice}", suffixes.split(), start)
-    for kind, advice, suffixes, start in _UNREAD
-]
+_REASONS = [f"it is {kind}, which is not read; {advice}" for kind, advice, _, _ in _UNREAD]
+_BY_SUFFIX = {
+    suffix: reason
+    for reason, (_, _, suffixes, _) in zip(_REASONS, _UNREAD, strict=True)
+    for suffix in suffixes.split()
+}
+# A group for each reason.
+_BY_START = re.compile(b"|".join(b"(%b)" % (start or b"(?!)") for *_, start in _UNREAD))
 
 
 def is_readable(path: Path) -> bool:
@@ -96,8 +101,7 @@ def has_readable_name(name: str) -> bool:
 
 def why_unread(name: str) -> str | None:
     """What to tell of a file whose name is that of a format with no reader."""
-    suffix = _suffix(name)
-    return next((reason for reason, suffixes, _ in _REASONS if suffix in suffixes), None)
+    return _BY_SUFFIX.get(_suffix(name))
 
 
 def reader_for(file: InputFile) -> str:
@@ -119,7 +123,8 @@ def reader_for(file: InputFile) -> str:
 
 def refuse_unread(file: InputFile) -> None:
     head = file.head.removeprefix(b"\xef\xbb\xbf")
-    by_start = next((why for why, _, start in _REASONS if start and re.match(start, head)), None)
+    match = _BY_START.match(head)
+    by_start = _REASONS[match.lastindex - 1] if match and match.lastindex else None
     by_name = why_unread(file.name)
     # Many formats are zip archives or XML, and the more exact word is the better.
     if reason := (by_name or by_start if head.startswith(b"PK") else by_start or by_name):
@@ -130,5 +135,6 @@ def _is_in_maildir(name: str) -> bool:
     return _IN_MAILDIR.search(name) is not None
 
 
+@lru_cache(1)  # it is asked several times of each file
 def _suffix(name: str) -> str:
     return suffix_of(unpacked_name(name))

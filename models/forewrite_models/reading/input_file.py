@@ -7,7 +7,6 @@ import io
 import lzma
 import math
 import os
-import re
 import stat
 import zipfile
 import zlib
@@ -37,7 +36,7 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".bz2": bz2.open,
 }
 _READ_SIZE = 1 << 18
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROL = bytes([*range(0x09), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
 _ENCODING_ADVICE = "name its encoding with --encoding, such as cp1252 or utf-16"
 
 
@@ -199,7 +198,8 @@ class InputFile:
 
     def _refuse_binary(self, start: str) -> None:
         # Real corpora have a stray control character here and there.
-        if len(_CONTROL.findall(start)) > 2 + len(start) // 100:
+        data = start.encode(errors="replace")
+        if len(data) - len(data.translate(None, _CONTROL)) > 2 + len(start) // 100:
             raise self.unreadable(f"it is binary; if it is text, {_ENCODING_ADVICE}")
 
     def _undecodable(self, error: UnicodeError, encoding: str, end: int, line: int) -> Unreadable:

@@ -1,5 +1,6 @@
 """Reads files that are text already: plain, marked up, or a Leipzig corpus's numbered sentences."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import PurePath
@@ -27,7 +28,7 @@ def read_plain(file: InputFile, options: ReadOptions) -> Iterator[Excerpt]:
 
 
 def read_marked_up(file: InputFile, options: ReadOptions) -> Iterator[Excerpt]:
-    yield Excerpt(file.whole_text(options.encoding), PurePath(file.name).name)
+    yield Excerpt(file.whole_text(options.encoding), os.path.basename(file.name))  # noqa: PTH119
 
 
 def _pieces(file: InputFile, encoding: str, wrapped: bool) -> Iterator[str]:

@@ -7,12 +7,11 @@ from forewrite_models.prose.inline import (
     SPACE,
     OpenSpan,
     blank,
-    cover,
     fill_after_aside,
     name_start,
-    span_end,
     suffix_end,
 )
+from forewrite_models.prose.line_mask import LineMask
 from forewrite_models.prose.markup import latex_commands as commands
 from forewrite_models.prose.markup.latex_commands import APART, FLOWING, GUESS, KEY
 from forewrite_models.text.tokens import BREAK, OPAQUE
@@ -108,15 +107,11 @@ class Latex:
         return _Line(line, state).scan()
 
 
-class _Line:
-    """One pass over a line, which writes its mask from left to right."""
-
+class _Line(LineMask):
     def __init__(self, text: str, state: State) -> None:
-        self.text = text
-        self.done = 0
-        self.pieces: list[str] = []
+        super().__init__(text, state.span)
         self.groups = list(state.groups)
-        _, self.awaited, self.span, self.in_preamble, self.private = state
+        _, self.awaited, _, self.in_preamble, self.private = state
         if self.groups and (group := self.groups[-1]).undecided is not None:
             is_prose = bool(_LOOKS_LIKE_PROSE.match(f"{group.undecided} {text.lstrip()}"))
             self.groups[-1] = Group("}", is_prose, SPACE if is_prose else group.fill, group.then)
@@ -141,16 +136,7 @@ class _Line:
         self.done = end
 
     def _cover(self, end: int, fill: str) -> None:
-        self.pieces.append(
-            cover(end - self.done, SPACE if self.in_preamble and fill == OPAQUE else fill)
-        )
-        self.done = end
-
-    def _finish_span(self, fill: str, pattern: str) -> None:
-        end, still_open = span_end(self.text, self.done, fill, pattern)
-        self._cover(end, fill)
-        if not still_open:
-            self.span = None
+        super()._cover(end, SPACE if self.in_preamble and fill == OPAQUE else fill)
 
     def _open_argument(self, command: commands.Command) -> None:
         self.awaited = None

@@ -11,11 +11,10 @@ from forewrite_models.prose.inline import (
     Inline,
     OpenSpan,
     Rule,
-    cover,
     fill_after_aside,
-    span_end,
     suffix_end,
 )
+from forewrite_models.prose.line_mask import LineMask
 from forewrite_models.text.tokens import BREAK, OPAQUE
 
 _MAX_DEPTH = 32
@@ -99,15 +98,10 @@ class Typst:
         return _Line(line, state).scan()
 
 
-class _Line:
-    """One pass over a line, which writes its mask from left to right."""
-
+class _Line(LineMask):
     def __init__(self, text: str, state: State) -> None:
-        self.text = text
-        self.done = 0
-        self.pieces: list[str] = []
+        super().__init__(text, state.span)
         self.frames = list(state.frames)
-        self.span = state.span
 
     @property
     def mode(self) -> Mode:
@@ -119,9 +113,7 @@ class _Line:
             self._cover(marker.end(), BREAK)
         while self.done < len(self.text):
             if self.span:
-                end, still_open = span_end(self.text, self.done, *self.span)
-                self._cover(end, self.span[0])
-                self.span = self.span if still_open else None
+                self._finish_span(*self.span)
             elif self.mode == "content":
                 self._read_markup()
             elif self.mode in ("call", "branch"):
@@ -132,10 +124,6 @@ class _Line:
             self.frames.pop()
         ending = BREAK if marker and marker["heading"] else ""
         return "".join(self.pieces) + ending, State(tuple(self.frames), self.span)
-
-    def _cover(self, end: int, fill: str) -> None:
-        self.pieces.append(cover(end - self.done, fill))
-        self.done = end
 
     def _open(self, frame: Frame, end: int, fill: str) -> None:
         if len(self.frames) < _MAX_DEPTH:
