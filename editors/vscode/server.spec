@@ -24,6 +24,7 @@ python_licence = Path(sys.base_prefix if sys.platform == "win32" else sysconfig.
 analysis = Analysis(
     [find_spec("forewrite_server.__main__").origin],
     hiddenimports=[module for package in LAZY for module in collect_submodules(package)],
+    optimize=2,  # docstrings take memory
     excludes=UNUSED if HAS_NEURAL else UNUSED + RUNTIME,
     datas=[
         *collect_data_files("forewrite_models"),

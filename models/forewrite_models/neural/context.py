@@ -8,7 +8,7 @@ from forewrite_models.documents.cursor import Slot
 from forewrite_models.documents.document import Document, Position
 
 # In characters. The start stays put while the writer types, since moving it means reading it all.
-_LEAST, _FRESH, _MOST = 400, 1_000, 3_200
+_LEAST, _FRESH, _MOST = 400, 1_000, 2_800
 _SCRIPT_SAMPLE = 40
 
 _LATIN, _OTHER_LETTER = regex.compile(r"\p{Latin}"), regex.compile(r"[^\P{L}\p{Latin}]")
