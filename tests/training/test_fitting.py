@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 from click.testing import CliRunner
 
-from forewrite_models.ngrams.reader import Model
+from forewrite_models.ngrams.reader import SHIPPED_MODEL, Model
 from forewrite_models.prediction.languages.table import LanguageTable
 from forewrite_models.prediction.ranking.ranker import load_ranker
 from forewrite_models.prediction.ranking.word_features import FEATURES
 from forewrite_models.prediction.ranking.word_vectors import WordVectors
 from training.__main__ import main
+from training.ranker import vectors as fitting
 from training.ranker.language_table import write_table
 from training.ranker.recording import Questions
 from training.ranker.training import train
@@ -42,10 +43,14 @@ def test_training_finds_the_feature_that_tells():
 def test_the_vectors_learn_what_follows_what(tmp_path):
     lines = random.Random(0).choices(["we drink hot tea.", "they read old books."], k=2500)
     (tmp_path / "text.txt").write_text("\n".join(lines))
-    run("vectors", "--source", tmp_path / "text.txt", 6, "-o", tmp_path / "vectors.npz")
+    tokens, passages = fitting.read([(tmp_path / "text.txt", 6)], Model(SHIPPED_MODEL))
+    general = np.random.default_rng(0).normal(0, 0.2, (len(tokens), 20)).astype(np.float32)
+    fitting.fit(tokens, passages, general, tmp_path / "vectors.npz")
     vectors = WordVectors(tmp_path / "vectors.npz")
-    _, shares = vectors.judge(vectors.context(["<s>", "we", "drink", "hot"]), ["books", "tea"])
-    assert shares[1] > 0.8
+    context = vectors.context(["<s>", "we", "drink", "hot"])
+    assert vectors.judge(context, ["books", "tea", "unheardofextraordinarily"])[1][1] > 0.8
+    assert vectors.best(context, "t", 5) == ["tea", "they"]
+    assert vectors.best(context, "z", 5) == []
 
 
 def test_the_language_table_tells_its_models_apart(tmp_path, build_model):

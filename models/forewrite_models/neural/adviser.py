@@ -29,22 +29,20 @@ class NeuralAdviser:
         self._contexts = Contexts()
         self._deadline = 0.0
 
-    def advise(self, prediction: Prediction, typed: str, ranked: list[Candidate]) -> Advice:
+    def advise(self, prediction: Prediction, typed: str, ranked: list[Candidate]) -> Advice | None:
         # The later words of a phrase share the wait of its first.
         if not prediction.lead:
             self._deadline = time.monotonic() + self.wait_seconds
         elif self._deadline <= time.monotonic():
-            return Advice(ranked)
+            return None
         if not (question := self._question(prediction, typed)):
-            return Advice(ranked)
+            return None
         try:
             answer = self.link.ask(question, self._deadline)
         except ForewriteError as error:
             self._fail(error)
-            return Advice(ranked)
-        if not answer:
-            return Advice(ranked)
-        return mix(prediction.evidence, question, ranked, answer)
+            return None
+        return answer and mix(prediction.evidence, question, ranked, answer)
 
     def foresee(self, prediction: Prediction, typed: str) -> bool:
         """Starts on what `advise` will be asked, without waiting. False if the worker is busy."""

@@ -47,15 +47,17 @@ class Opinions:
         listed = Shortlist(evidence, [*backoff, *new[:_NEW_WORDS]])
         stems = [(word, share.unended) for word, share in seen.items() if share.unended > 1e-4]
 
-        self.candidates, rows = [], []
+        self.candidates, rows, kept = [], [], []
         plain = listed.candidates(listed.probability.tolist())
-        for candidate, lift in zip(plain, listed.sequel_lift.tolist(), strict=True):
+        for place, candidate in enumerate(plain):
             word, share = candidate.word, seen.get(candidate.word) or _Seen()
             if word in backoff or candidate.form or candidate.uses or share.ended > _SURELY_A_WORD:
                 begun = sum(part for stem, part in stems if stem != word and word.startswith(stem))
                 self.candidates.append(_with_case(candidate, share, evidence))
-                rows.append([backoff.get(word, 0), share.ended, share.unended, begun, lift])
-        self.backoff, self.ended, self.unended, self.begun, self.lift = np.reshape(rows, (-1, 5)).T
+                rows.append([backoff.get(word, 0), share.ended, share.unended, begun])
+                kept.append(place)
+        self.backoff, self.ended, self.unended, self.begun = np.reshape(rows, (-1, 4)).T
+        self.listed, self.kept = listed, np.array(kept, np.intp)
         # What each leaves to all other words.
         self.backoff_rest = max(0.0, 1 - self.backoff.sum())
         self.network_rest = max(0.0, 1 - self.ended.sum() - self.unended.sum())
@@ -87,12 +89,19 @@ _OF_WORDS: list[Feature[Opinions]] = [
     Feature("a model knows it", 0.2, lambda o: [c.form is not None for c in o.candidates]),
     Feature("uses in the documents", 0.5, lambda o: [c.uses for c in o.candidates]),
     Feature("stands for all other words", 0.2, lambda o: 0 * o.backoff, lambda o: 1),
-    Feature("how much it favours the next token", 0.03, lambda o: o.lift),
+    Feature("how much it favours the next token", 0.03, lambda o: o.listed.sequel_lift[o.kept]),
+    Feature("word vectors' liking for it", 0.003, lambda o: o.listed.liking[o.kept]),
+    Feature("uses after the last token", 0.05, lambda o: o.listed.documents.follows[0, o.kept]),
+    Feature("uses after the last three", 0.05, lambda o: o.listed.documents.follows[2, o.kept]),
+    Feature("frequency", 1e-7, lambda o: o.listed.chosen.frequency[o.kept]),
+    Feature("letters", 0.5, lambda o: o.listed.letters_left[o.kept]),
 ]
 _OF_PLACE: list[Feature[Opinions]] = [
     Feature("letters typed", 0.5, lambda o: len(o.question.typed)),
     Feature("network's probability of the prefix", 1e-7, lambda o: o.answer.mass),
     Feature("plain probability of all", 1e-7, lambda o: sum(c.probability for c in o.candidates)),
+    Feature("backoff ranker's best", 0.01, lambda o: o.backoff.max(initial=0)),
+    Feature("network's best", 0.01, lambda o: (o.ended + o.unended).max(initial=0)),
     Feature("characters of context", 20, lambda o: len(o.question.context)),
     Feature("weight of the learned models", 0.05, lambda o: o.evidence.learned.weight),
     Feature("the line goes on", 0.2, lambda o: bool(o.evidence.sequel)),

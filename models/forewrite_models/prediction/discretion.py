@@ -90,15 +90,19 @@ class Discretion:
         for kinds in sentence[:_PAIR_TOKENS]:
             self._open_pairs |= kinds.opens_pairs
 
-    def completions(self, candidates: Sequence[Candidate], prefix: str) -> list[Candidate]:
-        """Those that may be offered, of the likeliest words that start with a folded prefix."""
+    def completions(
+        self, candidates: Sequence[Candidate], rivals: Sequence[Candidate], prefix: str
+    ) -> list[Candidate]:
+        """Those that may be offered. `rivals` are the likeliest words with the folded prefix."""
         allowed = [c for c in candidates if not self.forbids(c.word)]
         if len(prefix) < _PLAIN_LETTERS + self._follows_group:
             return [c for c in allowed if self._suits_few_letters(c, len(prefix))]
         delicate = [c for c in allowed if self._is_delicate(c.word) and not c.uses]
         if not delicate:
             return allowed
-        share = sum(map(_weight, delicate)) / (sum(map(_weight, allowed)) or 1)
+        rivals = [c for c in rivals if not self.forbids(c.word)]
+        meant = sum(_weight(c) for c in rivals if self._is_delicate(c.word) and not c.uses)
+        share = meant / (sum(map(_weight, rivals)) or 1)
         least = _PLAIN_LETTERS_AFTER_GROUP if self._follows_group else _PLAIN_LETTERS
         is_plain = len(prefix) >= least and share >= _PLAIN_SHARE
         # Whatever else the letters may become, they are by now most of the word.

@@ -1,7 +1,7 @@
 """Decides what ghost text to show: only what pays for the glance and the Tab that it takes."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from forewrite_models.documents.cursor import Slot
@@ -20,6 +20,8 @@ _ODDS_FOR_A_LATER_WORD = 1.7
 # Predicting a later word costs as much as the first, so a quick guess must reach this share
 # of the probability that is wanted.
 _PROMISING = 0.75
+# With more evidence, more guesses clear the threshold, wrong ones too. These odds hold those back.
+_CAUTION_IF_ADVISED, _CAUTION_IN_A_GAP = 1.25, 1.12
 _SURE_REPAIR = 0.7
 _LETTERS_FOR_A_REPAIR = 3
 _COMPARED_BEFORE = 40
@@ -31,16 +33,43 @@ class Ghost(NamedTuple):
     replaces: bool = False  # it does not begin with what is typed
 
 
+class _Step(NamedTuple):
+    """A piece of a phrase."""
+
+    text: str
+    chance: float  # that all is right up to its end
+
+
+class _Following(NamedTuple):
+    prediction: Prediction
+    candidate: Candidate
+    joint: str
+    share: float  # its chance, if all before it is right
+
+
 @dataclass(frozen=True)
 class Stakes:
     threshold: float
     min_length: int
-    caution: float = 1.0  # the language's
+    language_caution: float = 1.0
+    caution: float = 1.0  # in showing anything at all
 
-    def needed(self, characters: float, odds: float = 1.0) -> float:
+    @property
+    def least(self) -> float:
+        """The probability below which no word is shown."""
+        return self.needed(_LARGEST_STAKE)
+
+    @property
+    def for_a_later_word(self) -> float:
+        return self._probability(_ODDS_FOR_A_LATER_WORD)
+
+    def needed(self, characters: float) -> float:
         """The probability from which a suggestion of so many characters is worth showing."""
         stake = min(characters, _LARGEST_STAKE)
-        odds *= self.caution * math.pow(_USUAL_STAKE / stake, _WEIGHT_OF_STAKE)
+        return self._probability(self.caution * math.pow(_USUAL_STAKE / stake, _WEIGHT_OF_STAKE))
+
+    def _probability(self, odds: float) -> float:
+        odds *= self.language_caution
         return self.threshold * odds / (self.threshold * odds + 1 - self.threshold)
 
 
@@ -68,7 +97,11 @@ def best_phrase(
     prediction: Prediction, found: Completions, typed: str, stakes: Stakes
 ) -> str | None:
     """From the word's start, with as many words as are likely enough; None if too little is."""
-    least = stakes.needed(_LARGEST_STAKE)
+    if found.is_advised:
+        stakes = replace(stakes, caution=_CAUTION_IF_ADVISED)
+    elif prediction.evidence.sequel:
+        stakes = replace(stakes, caution=_CAUTION_IN_A_GAP)
+    least = stakes.least
     hopeful = [c for c in _new_words(prediction, found) if c.probability >= least]
     for candidate in sorted(hopeful, key=lambda c: -c.probability * (len(c.word) - len(typed))):
         if candidate.probability < stakes.needed(len(candidate.word) - len(typed) + _USUAL_STAKE):
@@ -112,39 +145,44 @@ def _new_words(prediction: Prediction, found: Completions) -> list[Candidate]:
     return [c for c in found.candidates if c.word != prediction.evidence.context[-1]]
 
 
-def _steps(
-    prediction: Prediction, candidate: Candidate, typed: str, stakes: Stakes
-) -> list[tuple[str, float]]:
-    """A phrase's pieces, each with the chance that all is right up to its end."""
-    steps = [(prediction.write(candidate, typed), candidate.probability)]
-    least, joint = stakes.needed(_USUAL_STAKE, _ODDS_FOR_A_LATER_WORD), ""
+def _steps(prediction: Prediction, candidate: Candidate, typed: str, stakes: Stakes) -> list[_Step]:
+    steps = [_Step(prediction.write(candidate, typed), candidate.probability)]
+    least, joint = stakes.for_a_later_word, ""
     shortest = len(typed) + stakes.min_length
     while len(steps) < _MAX_PHRASE_WORDS:
-        word, chance = steps[-1][0].removeprefix(joint), steps[-1][1]
+        word = steps[-1].text.removeprefix(joint)
         rest, share = prediction.compound(candidate)
         if rest and share >= least:
             whole = prediction.write(candidate, typed, rest)
-            steps.append((whole[len(word) :], chance * share))
-            word, chance = whole, chance * share
-        tokens = [fold(token) for token in tokenise(word)]
-        joint = "" if is_elided(tokens[-1]) else " "
-        room = prediction.evidence.gap_stays_open(*tokens) if joint else 1.0
-        # Until the phrase is long enough to show, the next word must carry all of it.
-        is_short = sum(len(text) for text, _ in steps) < shortest
-        wanted = max(least, stakes.needed(2 * _USUAL_STAKE) / chance) if is_short else least
-        if room < wanted or not _is_promising(prediction, tokens, wanted / room):
+            steps.append(_Step(whole[len(word) :], steps[-1].chance * share))
+            word = whole
+        chance, wanted = steps[-1].chance, least
+        if sum(len(step.text) for step in steps) < shortest:
+            # Until the phrase is long enough to show, the next word must carry all of it.
+            wanted = max(least, stakes.needed(2 * _USUAL_STAKE) / chance)
+        if not (following := _following(prediction, word, wanted)):
             break
-        prediction, typed = prediction.after(word + joint), ""
-        found = prediction.completions("")
-        if not (candidates := _new_words(prediction, found)):
+        (prediction, candidate, joint, share), typed = following, ""
+        if share < least or chance * share < stakes.least / 2:
             break
-        candidate = max(candidates, key=lambda c: c.probability)
-        goes_on = found.goes_on or prediction.evidence.goes_on() if joint else 1.0
-        share = candidate.probability * goes_on * room
-        if share < least or chance * share < stakes.needed(_LARGEST_STAKE) / 2:
-            break
-        steps.append((joint + prediction.write(candidate, ""), chance * share))
+        steps.append(_Step(joint + prediction.write(candidate, ""), chance * share))
     return steps
+
+
+def _following(prediction: Prediction, word: str, wanted: float) -> _Following | None:
+    """The likeliest word after a written one; None if a quick guess is well short of `wanted`."""
+    tokens = [fold(token) for token in tokenise(word)]
+    joint = "" if is_elided(tokens[-1]) else " "
+    room = prediction.evidence.gap_stays_open(*tokens) if joint else 1.0
+    if room < wanted or not _is_promising(prediction, tokens, wanted / room):
+        return None
+    prediction = prediction.after(word + joint)
+    found = prediction.completions("", least=wanted)
+    if not (candidates := _new_words(prediction, found)):
+        return None
+    candidate = max(candidates, key=lambda c: c.probability)
+    goes_on = found.goes_on or prediction.evidence.goes_on() if joint else 1.0
+    return _Following(prediction, candidate, joint, candidate.probability * goes_on * room)
 
 
 def _is_promising(prediction: Prediction, tokens: list[str], wanted: float) -> bool:
@@ -154,7 +192,7 @@ def _is_promising(prediction: Prediction, tokens: list[str], wanted: float) -> b
     return share >= _PROMISING * wanted and token[:1].isalpha()
 
 
-def _whole(steps: list[tuple[str, float]]) -> str:
+def _whole(steps: list[_Step]) -> str:
     """It does not end in the likes of `l'`."""
     texts = [text for text, _ in steps]
     return "".join(texts[:-1] if is_elided(normalise(texts[-1])) else texts)

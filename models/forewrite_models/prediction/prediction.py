@@ -36,8 +36,13 @@ class Advice(NamedTuple):
 class Adviser(Protocol):
     """A slower, better judge of words, such as a neural model."""
 
-    def advise(self, prediction: "Prediction", typed: str, ranked: list[Candidate]) -> Advice:
-        """The candidates with new probabilities, and any more that start with `typed`."""
+    def advise(
+        self, prediction: "Prediction", typed: str, ranked: list[Candidate]
+    ) -> Advice | None:
+        """The candidates with new probabilities, and any more that start with `typed`.
+
+        None if it has nothing to say in time.
+        """
 
 
 class Completions(NamedTuple):
@@ -45,6 +50,7 @@ class Completions(NamedTuple):
     finished: Candidate | None  # what is typed, if that is a word
     mass: float  # the probability of what is typed
     goes_on: float | None
+    is_advised: bool
 
 
 @dataclass(frozen=True)
@@ -87,26 +93,29 @@ class Prediction:
         nearby = replace(self.nearby, before=np.append(self.nearby.before, tokens))
         return Prediction(nearby, self.inputs, self.lead + text)
 
-    def completions(self, typed: str, wanted: int = 0) -> Completions:
+    def completions(self, typed: str, wanted: int = 0, least: float = 0) -> Completions:
+        """Words far less likely than `least` may be left out."""
         shortlist = self.evidence.shortlist(typed, wanted)
-        advice = Advice(ranked(shortlist))
+        advice = plain = Advice(ranked(shortlist))
         if self.inputs.adviser:
-            advice = self.inputs.adviser.advise(self, typed, advice.candidates)
-        prefix = self.evidence.prefix(typed)
+            advice = self.inputs.adviser.advise(self, typed, plain.candidates) or plain
+        prefix, rivals = self.evidence.prefix(typed), advice.candidates
+        # Two spellings of a word may reach it together.
+        likely = [c for c in rivals if c.probability >= least / 4 or c.word == prefix]
         merged: dict[str, Candidate] = {}
-        for candidate in without_misspellings(advice.candidates):
+        for candidate in without_misspellings(likely, rivals):
             candidate = in_document_spelling(candidate, self.evidence, prefix)
             if twin := merged.get(candidate.word):
                 candidate = twin._replace(probability=twin.probability + candidate.probability)
             merged[candidate.word] = candidate
         # What the line goes on with is written already.
         merged.pop(self.evidence.sequel or "", None)
-        offered = self._discretion.completions(list(merged.values()), prefix)
+        offered = self._discretion.completions(list(merged.values()), rivals, prefix)
         if len(prefix) < _LETTERS_OF_A_LOAN and self.evidence.learned.weight:
             offered = [c for c in offered if c.uses or not self._is_foreign(c.word)]
         finished = next((c for c in offered if c.word == prefix), None)
         longer = [c for c in offered if c is not finished]
-        return Completions(longer, finished, shortlist.mass, advice.goes_on)
+        return Completions(longer, finished, shortlist.mass, advice.goes_on, advice is not plain)
 
     def repairs(self, typed: str, mass: float) -> list[Candidate]:
         found = corrections(self.evidence, typed, mass, _MOST_REPAIRS)

@@ -122,9 +122,9 @@ class Predictor:
         if self._on_show and (rest := self._on_show.rest(slot, slot.start + len(typed))):
             return Ghost(slot.start, rest)
         self._on_show = None
-        found = prediction.completions(typed)
         caution = prediction.evidence.conventions.caution
         stakes = Stakes(options.ghost_threshold, options.ghost_min_length, caution)
+        found = prediction.completions(typed, least=stakes.least)
         phrase = best_phrase(prediction, found, typed, stakes)
         if phrase and (kept := as_typed(phrase, typed)):
             self._on_show = OnShow(slot, kept)

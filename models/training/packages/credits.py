@@ -15,7 +15,8 @@ _INTRODUCTION = """\
 words. They were taken from the prose of the packages below, which was extracted, filtered and
 pruned, and from model-written text that is kept with Forewrite's source. The counts from
 `wordfreq` and `pocketsphinx` are estimated from their frequencies and probabilities. Dictionaries
-only decide which words are kept, and their case. `vectors.npz` is computed from the English prose.
+only decide which words are kept, and their case. `vectors.npz` is fitted to the English prose,
+starting from spaCy's word vectors.
 
 Some of the text is under CC BY-SA, so these files are offered under
 [CC BY-SA 4.0](https://creativecommons.org/licenses/by-sa/4.0/). What the models for languages other

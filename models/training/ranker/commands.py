@@ -61,16 +61,26 @@ def language_table(output: Path) -> None:
     required=True,
     help="Running text of the English model, and how many times to go through it.",
 )
+@click.option("--late", type=(_FILE, float), multiple=True, help="A source for the last third.")
+@click.option(
+    "--general",
+    required=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The `vocab` folder of a spaCy model, whose vectors are the start. It needs spaCy.",
+)
 @click.option("-o", "output", default=VECTORS, type=_PATH)
-def word_vectors(sources: tuple[tuple[Path, float], ...], output: Path) -> None:
+def word_vectors(
+    sources: vectors.Sources, late: vectors.Sources, general: Path, output: Path
+) -> None:
     """Fit the word vectors, by sampled softmax."""
-    vectors.fit(*vectors.read(sources, Model(SHIPPED_MODEL)), output)
+    tokens, passages = vectors.read(sources, Model(SHIPPED_MODEL), late)
+    vectors.fit(tokens, passages, vectors.general_vectors(general, tokens), output)
 
 
 @click.command("ranker")
 @_corpus_options
-@click.option("--words", default=170_000, show_default=True, help="How many to type.")
-@click.option("--epochs", default=6, show_default=True)
+@click.option("--words", default=250_000, show_default=True, help="How many to type.")
+@click.option("--epochs", default=7, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 @click.option("-o", "output", default=word_features.WEIGHTS, type=_PATH)
 def ranker(words: int, epochs: int, seed: int, output: Path, **corpus: Files) -> None:
@@ -84,7 +94,7 @@ def ranker(words: int, epochs: int, seed: int, output: Path, **corpus: Files) ->
 @_corpus_options
 @click.option("--neural", "folder", default=default_folder, type=_PATH)
 @click.option("--recording", required=True, help="A file for this network's answers.")
-@click.option("--passages", default=120, show_default=True, help="How many to type.")
+@click.option("--passages", default=420, show_default=True, help="How many to type.")
 @click.option("--epochs", default=12, show_default=True)
 @click.option("--seed", default=2, show_default=True)
 @click.option("-o", "output", default=mixing.WEIGHTS, type=_PATH)

@@ -20,7 +20,7 @@ HIDDEN = (24,)
 # The network is slow, so variety comes first: only a little of every other lesson is typed.
 _WORDS_A_LESSON = 50
 _MOST_LETTERS = 5
-_CUT_SHORT = 0.15  # the share of answers taken as they were before the search had ended
+_CUT_SHORT = 0.25  # the share of answers taken as they were before the search had ended
 
 
 class Answers:

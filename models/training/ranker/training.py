@@ -10,10 +10,10 @@ from forewrite_models.prediction.ranking.ranker import Ranker
 from training.ranker.adam import Adam, schedule
 from training.ranker.recording import Questions
 
-_HIDDEN = (80, 32)
+_HIDDEN = (96, 40)
 _BATCH = 256
-_LEARNING_RATE = 4e-3
-_WEIGHT_DECAY = 0.02
+_LEARNING_RATE = 6e-3
+_WEIGHT_DECAY = 0.03
 
 
 def train(questions: Questions, epochs: int, seed: int, hidden: Sequence[int] = _HIDDEN) -> Ranker:

@@ -36,6 +36,7 @@ class ListFiles:
     obscure: Patterns = field(default_factory=dict)
     given_names: Patterns = field(default_factory=dict)
     estimates: Patterns = field(default_factory=dict)  # a PocketSphinx model
+    vectors: Patterns = field(default_factory=dict)  # fetched and credited here, for `vectors`
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,15 @@ class ModelChoice:
         self.chosen: list[ModelEvidence] = []
         self._smoothing = smoothing
         self._learned: dict[str, ModelEvidence] = {}
-        # By language, as each is first written; None where only the chosen models may be used.
-        self._shipped: dict[str, ModelEvidence] | None = None
+        self._may_use_shipped = False  # where no chosen model has the language
+        self._shipped: dict[str, ModelEvidence] = {}  # by language, as each is first written
 
     def set_chosen(self, models: Sequence[Model], other_languages: bool) -> None:
         kept = {source.model: source for source in self.chosen}
         self.chosen = [kept.get(model) or ModelEvidence(model, self._smoothing) for model in models]
-        self._shipped = (self._shipped or {}) if other_languages else None
+        self._may_use_shipped = other_languages
+        if not other_languages:
+            self._shipped = {}
 
     def set_learned(self, name: str, model: Model | None) -> None:
         self._learned.pop(name, None)
@@ -32,8 +34,8 @@ class ModelChoice:
         if smoothing != self._smoothing:
             self._smoothing = smoothing
             models, self.chosen = [source.model for source in self.chosen], []
-            self._shipped = None if self._shipped is None else {}
-            self.set_chosen(models, self._shipped is not None)
+            self._shipped = {}
+            self.set_chosen(models, self._may_use_shipped)
             for name, source in list(self._learned.items()):
                 self.set_learned(name, source.model)
 
@@ -42,21 +44,21 @@ class ModelChoice:
         return [step for source in sources for step in source.warm_ups()]
 
     def knows(self, word: str) -> bool:
-        sources = [*self.chosen, *(self._shipped or {}).values()]
+        sources = [*self.chosen, *self._shipped.values()]
         return any(source.frequency_of(word) for source in sources)
 
     def was_built_with(self, word: str) -> bool:
         """A model that was built with its profanity is meant to offer it."""
-        return self._shipped is None and self.knows(word)
+        return not self._may_use_shipped and self.knows(word)
 
     def joins_elision(self, elided: str) -> bool:
         """Whether `l'` only starts longer words, as it does in models of release 0.1.0."""
-        models = [source.model for source in self.chosen] if self._shipped is None else []
+        models = [source.model for source in self.chosen] if not self._may_use_shipped else []
         return not self.knows(elided) and any(m.has_prefix(elided) for m in models)
 
     def language_of_first_word(self, prefix: str) -> str | None:
         """Another shipped language that has words with this beginning, if no model here has."""
-        if self._shipped is None or any(s.model.has_prefix(prefix) for s in self.chosen):
+        if not self._may_use_shipped or any(s.model.has_prefix(prefix) for s in self.chosen):
             return None
         return language_table().language_of_prefix(prefix)
 
@@ -70,11 +72,11 @@ class ModelChoice:
         sources = self.chosen
         held = list(dict.fromkeys(code for source in sources for code in source.languages))
         language = held[0] if held else None
-        if self._shipped is not None or len(held) > 1:
+        if self._may_use_shipped or len(held) > 1:
             told = likeliest_language(tokens, language or ENGLISH) or hint
             if told in held:
                 language = told
-            elif told and self._shipped is not None and shipped_model(told).is_file():
+            elif told and self._may_use_shipped and shipped_model(told).is_file():
                 if told not in self._shipped:
                     self._shipped[told] = ModelEvidence(Model(shipped_model(told)), self._smoothing)
                 language, sources = told, [self._shipped[told]]

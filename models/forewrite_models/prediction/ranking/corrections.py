@@ -65,8 +65,10 @@ def corrections(evidence: WordEvidence, typed: str, mass: float, k: int) -> list
     return Shortlist(evidence, words).candidates([chances[word] / total for word in words])
 
 
-def without_misspellings(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Drops a word that was written once, that no model knows, and that is a slip for another."""
+def without_misspellings(
+    candidates: Sequence[Candidate], rivals: Sequence[Candidate]
+) -> list[Candidate]:
+    """Drops a word that was written once, that no model knows, and that is a slip for a rival."""
 
     def is_misspelt(stranger: Candidate) -> bool:
         return stranger.uses == 1 and any(
@@ -74,7 +76,7 @@ def without_misspellings(candidates: Sequence[Candidate]) -> list[Candidate]:
             and not stranger.word.startswith(known.word)
             and not known.word.startswith(stranger.word)
             and edit_distance()(stranger.word, known.word) == 1
-            for known in candidates
+            for known in rivals
         )
 
     return [c for c in candidates if c.form or c.capitals > 0.5 or not is_misspelt(c)]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from forewrite_models.arrays import Floats, Ints
+from forewrite_models.arrays import Floats, Ints, best_ids
 from forewrite_models.shipped import DATA, ENGLISH
 from forewrite_models.text.tokens import UNKNOWN
 
@@ -18,12 +18,11 @@ VECTORS = DATA / "vectors.npz"
 LANGUAGE = ENGLISH
 WINDOW = 120
 
-# What the network sees: each of the last four tokens, and two sums that fade with distance.
+# What the network sees: each of the last few tokens, and two sums that fade with distance.
+LAST_TOKENS = 4
 _BACK = np.arange(WINDOW)
-VIEWS = np.array(
-    [*(back == _BACK for back in range(4)), *(np.exp(-_BACK / f) / f**0.5 for f in (8, 50))],
-    np.float32,
-)
+FADES = np.array([np.exp(-_BACK / length) / length**0.5 for length in (8, 50)], np.float32)
+_VIEWS = np.vstack([np.eye(LAST_TOKENS, WINDOW, dtype=np.float32), FADES])
 
 
 def stand_in(word: str) -> str:
@@ -34,35 +33,48 @@ def stand_in(word: str) -> str:
 class WordVectors:
     def __init__(self, path: Path) -> None:
         with np.load(path) as stored:
-            tokens = stored["tokens"].tobytes().decode().split("\n")
+            self._tokens = stored["tokens"]  # sorted, in UTF-8
             self._vectors: Ints = stored["vectors"]
             self._scales: Floats = stored["scales"]
-            self._frequency: Floats = np.exp(stored["log_frequency"])
-            self._hidden, self._bias, self._output = (
-                stored[name].astype(np.float32) for name in ("hidden", "bias", "output")
+            self._frequency: Floats = stored["frequency"]  # 0 for what is no word
+            self._hidden, self._bias, self._output, self._direct = (
+                stored[name].astype(np.float32) for name in ("hidden", "bias", "output", "direct")
             )
-        self._ids = dict(zip(tokens, range(len(tokens)), strict=True))
-        self._frequency[[token.startswith("<") for token in tokens]] = 0  # these are no words
         self._id_of = lru_cache(1 << 13)(self._find)
 
     def context(self, tokens: Sequence[str]) -> Floats:
         """The vector that the next word's should resemble, after some folded tokens."""
         ids = np.fromiter(map(self._id_of, tokens[: -WINDOW - 1 : -1]), np.intp)
         vectors = self._vectors.take(ids, axis=0).astype(np.float32)
-        seen = (VIEWS[:, : len(ids)] * self._scales.take(ids)) @ vectors
+        seen = (_VIEWS[:, : len(ids)] * self._scales.take(ids)) @ vectors
         context: Floats = np.maximum(seen.ravel() @ self._hidden + self._bias, 0) @ self._output
+        context += seen[LAST_TOKENS:].ravel() @ self._direct
         return context
 
     def judge(self, context: Floats, words: Sequence[str]) -> tuple[Floats, Floats]:
         """By word: how much likelier the context makes it, and its share among these words."""
-        ids = np.fromiter(map(self._id_of, words), np.intp)
-        vectors = self._vectors.take(ids, axis=0).astype(np.float32)
-        lift = np.exp(vectors @ context * self._scales.take(ids))
-        odds = lift * self._frequency.take(ids)
+        lift, odds = self._odds(context, np.fromiter(map(self._id_of, words), np.intp))
         return lift, odds / (float(np.add.reduce(odds)) + 1e-30)
 
+    def best(self, context: Floats, prefix: str, k: int) -> list[str]:
+        """The likeliest words that start with a folded prefix."""
+        first = prefix.encode()
+        bounds = np.array([first, first + b"\xff"], self._tokens.dtype)
+        start, end = self._tokens.searchsorted(bounds).tolist()
+        _, odds = self._odds(context, slice(start, end))
+        return [token.decode() for token in self._tokens[best_ids(odds, k) + start].tolist()]
+
+    def _odds(self, context: Floats, ids: Ints | slice) -> tuple[Floats, Floats]:
+        lift = np.exp(self._vectors[ids].astype(np.float32) @ context * self._scales[ids])
+        return lift, lift * self._frequency[ids]
+
     def _find(self, token: str) -> int:
-        return self._ids.get(token) or self._ids.get(stand_in(token), self._ids[UNKNOWN])
+        for name in map(str.encode, (token, stand_in(token), UNKNOWN)):
+            # A longer key would have the whole array copied to its width.
+            place = int(self._tokens.searchsorted(name[: self._tokens.itemsize]))
+            if self._tokens[place : place + 1].tolist() == [name]:
+                break
+        return place
 
 
 @cache
