@@ -279,3 +279,9 @@ def test_dead_tokens_are_dropped_and_live_ones_kept(writer):
         pass
     assert len(writer.document.lexicon) < 20
     assert writer.menu()[0] == "Zorbel"
+
+
+@pytest.mark.parametrize("copies", [1, 500])
+def test_a_model_of_a_few_words_is_read_by_its_counts(build_model, copies):
+    text = "The red kite flew.\nA red kite fell.\nThe red deer ran.\n" * copies
+    assert Writer(build_model(text)).open("I saw one red ¦").menu()[:2] == ["kite", "deer"]

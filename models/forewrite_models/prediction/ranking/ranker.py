@@ -18,12 +18,16 @@ class Ranker:
     low: Floats  # features are held to the range seen in fitting
     high: Floats
 
-    def probabilities(self, logs: Floats) -> Floats:
-        """From one row of features for each candidate; they sum to one."""
+    def probabilities(self, logs: Floats, trust: float = 1) -> Floats:
+        """From one row of features for each candidate; they sum to one.
+
+        With no `trust` they are the first feature's guess.
+        """
         hidden = np.minimum(np.maximum(logs, self.low), self.high)
         for weights, biases in self.layers[:-1]:
             hidden = np.maximum(hidden @ weights + biases, 0)
-        logits = logs[:, 0] + hidden @ self.layers[-1][0][:, 0]
+        correction = hidden @ self.layers[-1][0][:, 0]
+        logits = logs[:, 0] + (correction if trust >= 1 else trust * correction)
         odds = np.exp(logits - np.maximum.reduce(logits))
         probabilities: Floats = odds / np.add.reduce(odds)
         return probabilities

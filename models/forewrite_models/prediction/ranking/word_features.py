@@ -13,6 +13,8 @@ from forewrite_models.prediction.ranking.ranker import load_ranker
 from forewrite_models.shipped import DATA
 
 WEIGHTS = DATA / "ranker.npz"
+# The ranker has hardly seen fewer different words, and would overrule their counts at random.
+_WORDS_FOR_TRUST = 600
 
 _Features = list[Feature[Shortlist]]
 
@@ -93,7 +95,10 @@ def feature_logs(listed: Shortlist) -> Floats:
 
 
 def ranked(listed: Shortlist) -> list[Candidate]:
-    probabilities = load_ranker(WEIGHTS, FEATURES).probabilities(feature_logs(listed))
+    evidence = listed.evidence
+    words = sum([source.model.size for source, _ in evidence.mixture], evidence.documents.total)
+    ranker = load_ranker(WEIGHTS, FEATURES)
+    probabilities = ranker.probabilities(feature_logs(listed), words / _WORDS_FOR_TRUST)
     return listed.candidates(probabilities.tolist())
 
 
