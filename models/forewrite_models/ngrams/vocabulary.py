@@ -48,17 +48,20 @@ def choose_vocabulary(
     uses, inner_uses = counts.tolist(), inner_counts.tolist()
 
     def is_kept(word: str) -> bool:
-        count = sum(uses[index] for index in spellings[word])
+        count = sum(map(uses.__getitem__, spellings[word]))
         return word in (BOUNDARY, UNKNOWN) or (count > 0 and keep(word, count))
 
     vocabulary = Vocabulary(sorted(filter(is_kept, spellings)), [], [])
     ids = [vocabulary.unknown] * len(written)
     for word_id, word in enumerate(vocabulary.words):
+        form, capitals, has_capital = word, 0, False
         for index in spellings[word]:
             ids[index] = word_id
-        form, capitals = _usual_form(
-            word, [(inner_uses[index], uses[index], written[index]) for index in spellings[word]]
-        )
+            has_capital |= written[index] != word
+        if has_capital:
+            form, capitals = _usual_form(
+                word, [(inner_uses[i], uses[i], written[i]) for i in spellings[word]]
+            )
         vocabulary.forms.append(form)
         vocabulary.capitals.append(capitals)
     return vocabulary, np.array(ids, np.int32)

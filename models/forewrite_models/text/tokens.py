@@ -43,16 +43,19 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー"
 _ALNUM = r"[\p{L}\p{M}\p{N}]"
 _NOT_JOINED = rf"(?!{_ALNUM}|(?:[_/\\@=+]++|\.|::){_ALNUM})"
 _ADDRESS_END = r"""[^\s<>"“”\ufdd0\ufffc]*(?<![.,;:!?)\]'’*_])"""
-_TOKEN = regex.compile(
-    rf"""
+# These are tried first, and only in a chunk that has one of their signs.
+_SIGNS = regex.compile(r"[\p{N}@]|://|www\.|mailto:")
+_ADDRESSES_AND_NUMBERS = rf"""
       (?P<url>(?:[a-zA-Z][a-zA-Z0-9+]{{1,15}}://|www\.|mailto:){_ADDRESS_END})
     | (?P<email>[\w.+-]*+(?<=\w)@\w[\w-]*+(?:\.[\w-]++)*+)
     | (?P<date>\d{{1,4}}(?P<_separator>[-/.])\d\d?(?P=_separator)\d{{2,4}}{_NOT_JOINED})
     | (?P<time>\d\d?(?::\d\d){{1,2}}(?i:[ap]m)?{_NOT_JOINED}|\d\d?(?i:[ap]m){_NOT_JOINED})
     | (?P<num>\p{{N}}++(?:[.,/]\p{{N}}++)*+(?:['’]?\p{{Ll}}{{1,3}})?{_NOT_JOINED})
-    | (?P<dotted>(?:\p{{L}}\.){{2,6}}(?!{_ALNUM}))
     | (?P<key>(?=(?:{_ALNUM}++-){{0,8}}(?={_ALNUM}{{7}})(?:\p{{L}}++\d|\d++\p{{L}}++\d))
               {_ALNUM}++(?:[-_]{_ALNUM}++)++)
+    """
+_WORDS_AND_MARKS = rf"""
+      (?P<dotted>(?:\p{{L}}\.){{2,6}}(?!{_ALNUM}))
     | (?P<elided>{_ELIDED})(?={_VOWEL}|(?<=^\p{{L}}++.)$)
     | (?P<word>{_WORD}|(?<!\d\p{{L}}*-){_NAME}(?:['’]s)?(?!-\p{{L}}*+\d)){_NOT_JOINED}
     | (?P<code>(?:\.{{0,2}}[@/\\~]++\.?|[\#$](?=\p{{L}})|(?<![^(\["“'‘`])(?:\.|--?(?=\p{{Ll}})))?
@@ -63,9 +66,9 @@ _TOKEN = regex.compile(
     | (?P<hyphen>(?<=[\p{{L}}\p{{M}}\p{{N}}\ufffc])[-‐‑](?!-))
     | (?P<dash>[-‐‑‒–—―]++)
     | (?P<mark>[,:;()&])
-    """,
-    regex.VERBOSE,
-)
+    """
+_TOKEN = regex.compile(f"{_ADDRESSES_AND_NUMBERS}|{_WORDS_AND_MARKS}", regex.VERBOSE)
+_WORD_OR_MARK = regex.compile(_WORDS_AND_MARKS, regex.VERBOSE)
 _FIXED = {
     **{name[1:-1]: name for name in PLACEHOLDERS},
     "key": "<code>",
@@ -175,11 +178,12 @@ _remembered_tokens = lru_cache(maxsize=1 << 14)(chunk_tokens)
 
 def _scan(chunk: str) -> Iterator[str]:
     abbreviation_end = -1
-    for match in _TOKEN.finditer(chunk):
+    for match in (_TOKEN if _SIGNS.search(chunk) else _WORD_OR_MARK).finditer(chunk):
         kind, text = match.lastgroup, match.group()
         if kind in ("word", "dotted", "elided"):
             word = normalise(text)
-            if len(word) > MAX_WORD_LENGTH or not is_word(word) or _RANDOM_CASE.search(word):
+            is_random = not word[1:].islower() and _RANDOM_CASE.search(word)
+            if len(word) > MAX_WORD_LENGTH or not is_word(word) or is_random:
                 yield "<code>"
                 continue
             if _is_abbreviation(word):
