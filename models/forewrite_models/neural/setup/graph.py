@@ -20,8 +20,9 @@ from forewrite_models.neural.setup.checkpoint import Checkpoint
 
 _RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
 _ALIGNMENT = 4096
-# Both factors of a product are unsigned: with signed weights, AVX2's sums would overflow.
-_ZERO, _STEPS = 128, 127
+# Signed weights are far quicker than unsigned, but AVX2 adds two products in 16 bits. So a weight
+# lies within ±_WEIGHT_STEPS, and an activation from 0 to twice _STEPS.
+_WEIGHT_STEPS, _STEPS = 90, 91
 _SPREAD = 64  # how many neighbouring dimensions share out one another's outliers
 
 
@@ -47,12 +48,12 @@ def _rotation(width: int) -> Floats:
     return _hadamard(math.gcd(width, _SPREAD))
 
 
-def _in_eight_bits(matrix: Floats) -> tuple[NDArray[np.uint8], Floats]:
+def _in_eight_bits(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
     """The levels of the rotated matrix, and a scale for each row."""
     rotation = _rotation(matrix.shape[1])
     matrix = (matrix.reshape(-1, len(rotation)) @ rotation).reshape(matrix.shape)
-    scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / _STEPS
-    return (matrix / scales[:, None] + (_ZERO + 0.5)).astype(np.uint8), scales
+    scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / _WEIGHT_STEPS
+    return np.rint(matrix / scales[:, None]).astype(np.int8), scales
 
 
 class _GraphWriter:
@@ -105,8 +106,8 @@ class _GraphWriter:
     def _embed(self, scales: Floats) -> str:
         """The table stays on disk, and a pass is given its tokens' rows."""
         node, small = self._node, self._small
-        centred = node("Sub", self._cast("embeddings", np.float32), small(np.float32(_ZERO)))
-        scaled = node("Mul", centred, node("Gather", small(scales[:, None]), "tokens"))
+        levels = self._cast(self._cast("embeddings", np.int8), np.float32)  # given as bytes
+        scaled = node("Mul", levels, node("Gather", small(scales[:, None]), "tokens"))
         return self._rotate(scaled, self._shape.width)
 
     def _rotations(self) -> list[str]:
@@ -167,9 +168,9 @@ class _GraphWriter:
         node, small = self._node, self._small
         hidden = self._rotate(hidden, width)
         peak = node("ReduceMax", node("Abs", hidden), small([2]))
-        step, zero = small(np.float32(1 / _STEPS)), small(np.uint8(_ZERO))
+        step, zero = small(np.float32(1 / _STEPS)), small(np.uint8(_STEPS))
         hidden = node("QuantizeLinear", node("Div", hidden, peak), step, zero)
-        factors = hidden, levels, step, small(scales), zero, zero
+        factors = hidden, levels, step, small(scales), zero
         return node("Mul", node("MatMulIntegerToFloat", *factors, domain=_RUNTIME), peak)
 
     def _rotate(self, hidden: str, width: int) -> str:
