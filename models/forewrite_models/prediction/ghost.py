@@ -16,12 +16,12 @@ _MAX_PHRASE_WORDS = 6
 _USUAL_STAKE, _WEIGHT_OF_STAKE = 6, 0.35
 _LARGEST_STAKE = 20
 # Tab takes a whole phrase, so each later word must be likelier than the first, by these odds.
-_ODDS_FOR_A_LATER_WORD = 1.7
+_ODDS_FOR_A_LATER_WORD = 2.0
 # Predicting a later word costs as much as the first, so a quick guess must reach this share
 # of the probability that is wanted.
 _PROMISING = 0.75
 # With more evidence, more guesses clear the threshold, wrong ones too. These odds hold those back.
-_CAUTION_IF_ADVISED, _CAUTION_IN_A_GAP = 1.25, 1.12
+_CAUTION_WITH_MORE_EVIDENCE = 1.08
 _SURE_REPAIR = 0.7
 _LETTERS_FOR_A_REPAIR = 3
 _COMPARED_BEFORE = 40
@@ -97,10 +97,8 @@ def best_phrase(
     prediction: Prediction, found: Completions, typed: str, stakes: Stakes
 ) -> str | None:
     """From the word's start, with as many words as are likely enough; None if too little is."""
-    if found.is_advised:
-        stakes = replace(stakes, caution=_CAUTION_IF_ADVISED)
-    elif prediction.evidence.sequel:
-        stakes = replace(stakes, caution=_CAUTION_IN_A_GAP)
+    if found.is_advised or prediction.evidence.sequel:
+        stakes = replace(stakes, caution=_CAUTION_WITH_MORE_EVIDENCE)
     least = stakes.least
     hopeful = [c for c in _new_words(prediction, found) if c.probability >= least]
     for candidate in sorted(hopeful, key=lambda c: -c.probability * (len(c.word) - len(typed))):
@@ -159,11 +157,11 @@ def _steps(prediction: Prediction, candidate: Candidate, typed: str, stakes: Sta
         chance, wanted = steps[-1].chance, least
         if sum(len(step.text) for step in steps) < shortest:
             # Until the phrase is long enough to show, the next word must carry all of it.
-            wanted = max(least, stakes.needed(2 * _USUAL_STAKE) / chance)
+            wanted = stakes.needed(2 * _USUAL_STAKE) / chance
         if not (following := _following(prediction, word, wanted)):
             break
         (prediction, candidate, joint, share), typed = following, ""
-        if share < least or chance * share < stakes.least / 2:
+        if share < min(least, wanted) or chance * share < stakes.least / 2:
             break
         steps.append(_Step(joint + prediction.write(candidate, ""), chance * share))
     return steps

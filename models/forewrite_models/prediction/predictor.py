@@ -37,7 +37,7 @@ __all__ = ["Ghost", "Menu", "Options", "Predictor", "Suggestion", "WordRules"]
 class Options:
     smoothing: SmoothingName = DEFAULT_SMOOTHING
     limit: int = 10
-    ghost_threshold: float = 0.36
+    ghost_threshold: float = 0.38
     typos: bool = True
     ghost_min_length: int = 4
 
