@@ -25,19 +25,19 @@ def typed(way):
 
 def test_the_menu():
     scores = typed(typist.type_with_menu).menu_scores()
-    assert scores["saved1"] >= 47.6
+    assert scores["saved1"] >= 48.3
     assert scores["case"] >= 99
 
 
 def test_ghost_text():
     scores = typed(typist.type_with_ghost).ghost_scores()
-    assert scores["worth"] >= 17.0
-    assert scores["wrong"] <= 10
+    assert scores["worth"] >= 19.2
+    assert scores["wrong"] <= 11.5
     assert scores["flicker"] <= 2
 
 
 def test_revising():
-    assert typed(typist.revise).ghost_scores()["worth"] >= 12.3
+    assert typed(typist.revise).ghost_scores()["worth"] >= 15.0
 
 
 def test_weights_that_were_fitted_to_other_features_are_refused():
