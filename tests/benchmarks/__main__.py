@@ -18,7 +18,7 @@ PATH = click.Path(exists=True, path_type=Path)
 @click.argument("corpus", nargs=-1, required=True, type=PATH)
 @click.option("--documents", required=True, type=PATH, help="A folder of prose to type.")
 @click.option("--only", multiple=True, type=click.Choice(PARTS), help="The default is all.")
-@click.option("--runs", default=3, show_default=True, help="Of each builder; the best counts.")
+@click.option("--runs", default=3, show_default=True, help="Beside a peer; each one's best counts.")
 @click.option("--keys", default=1_000_000, show_default=True, help="For the memory part.")
 @click.option("--notes", default=changes.NOTES, show_default=True, help="For the changes part.")
 @click.option("--scratch", type=PATH, help="A folder on disk; the scale part needs 25 GB.")
@@ -36,7 +36,7 @@ def main(corpus, documents, only, runs, keys, notes, scratch):
         if "evaluate" in parts:
             building.report_evaluation(files, folder)
         if "keys" in parts:
-            serving.time_keys(texts, prose, model, folder)
+            serving.time_keys(texts, prose, model, folder, runs)
         if "launch" in parts:
             serving.time_launches()
         if "memory" in parts:

@@ -67,13 +67,18 @@ def write_workspace(folder, corpus, words):
     return folder
 
 
-def time_keys(texts, corpus, large_model, scratch):
+def time_keys(texts, corpus, large_model, scratch, runs):
     workspace = write_workspace(scratch / "small", corpus, 50_000)
     usual = {"workspace": workspace, "wait": INDEXING_SECONDS}
     print("Time for a key, with a workspace of 50,000 words (against Presage)")
-    peer = show("Presage, in process", presage(texts))
-    base = show("menu", typing(texts, **usual), peer)
-    show("ghost text", typing(texts, "ghost", **usual), peer)
+    turns = [
+        (presage(texts), typing(texts, **usual), typing(texts, "ghost", **usual))
+        for _ in range(runs)
+    ]
+    theirs, menu, ghost = (min(each, key=spread) for each in zip(*turns, strict=True))
+    peer = show("Presage, in process", theirs)
+    base = show("menu", menu, peer)
+    show("ghost text", ghost, peer)
     show("menu, no workspace", typing(texts), peer)
 
     print("The menu in hard cases (against the menu above)")

@@ -49,8 +49,6 @@ def test_the_vectors_learn_what_follows_what(tmp_path):
     vectors = WordVectors(tmp_path / "vectors.npz")
     context = vectors.context(["<s>", "we", "drink", "hot"])
     assert vectors.judge(context, ["books", "tea", "unheardofextraordinarily"])[1][1] > 0.8
-    assert vectors.best(context, "t", 5) == ["tea", "they"]
-    assert vectors.best(context, "z", 5) == []
 
 
 def test_the_language_table_tells_its_models_apart(tmp_path, build_model):

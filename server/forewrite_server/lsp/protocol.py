@@ -55,6 +55,9 @@ class Protocol(LanguageServerProtocol):
             if isinstance(kind, EnumType):
                 converter.register_structure_hook(kind, _member_or_value)
         self.converter = converter
+        self._encode = json.JSONEncoder(
+            default=converter.unstructure, check_circular=False, separators=(",", ":")
+        ).encode
         self.was_shut_down = False
         self._was_initialized = False
         self._asked: set[MsgId] = set()
@@ -180,7 +183,7 @@ class Protocol(LanguageServerProtocol):
     def _send(self, msg_id: MsgId | None, kind: str, value: object) -> None:
         response = {"jsonrpc": self.VERSION, "id": msg_id, kind: value}
         if self.writer:
-            self.writer.write(framed(json.dumps(response, default=self.converter.unstructure)))
+            self.writer.write(framed(self._encode(response)))
 
 
 def _member_or_value(value: Any, kind: type[Enum]) -> Any:

@@ -34,6 +34,7 @@ class Neural:
         self._status = status
         self._settings = NeuralSettings()
         self._folder: Path | None = None
+        self._manifest = ""  # its path, which is looked at for every key
         self._tried: object = None
         self._adviser: NeuralAdviser | None = None
         self._is_unloaded = False  # for want of use
@@ -45,6 +46,7 @@ class Neural:
         if settings.enabled is not False:
             chosen = settings.path and base / os.path.expanduser(settings.path)  # noqa: PTH111
             self._folder = (chosen or default_folder()).absolute()
+            self._manifest = str(self._folder / MANIFEST)
         self.refresh()
         if self._adviser:
             self._adviser.wait_seconds = settings.wait_ms / 1000
@@ -53,7 +55,7 @@ class Neural:
         """After a failure, it tries again only with other settings or a new installation."""
         self._edit = None
         folder, is_asked_for = self._folder, bool(self._settings.enabled or self._settings.path)
-        wanted = folder and (folder, stamp(folder / MANIFEST), is_asked_for)
+        wanted = folder and (folder, stamp(self._manifest), is_asked_for)
         if wanted != self._tried:
             self._tried = wanted
             self._stop()

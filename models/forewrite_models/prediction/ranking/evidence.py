@@ -15,10 +15,8 @@ from forewrite_models.text.conventions import CONVENTIONS
 from forewrite_models.text.tokens import BOUNDARY, fold, is_pronoun_i, is_word, prefix_readings
 
 # How many words each source names: the heaviest model, each other one, and the documents.
-_FOR_A_MENU = (12, 6, 6)
+_FOR_A_MENU = (12, 4, 5)
 _FOR_THE_BEST = (8, 3, 4)
-# For a menu the word vectors name some too, while there are many to choose from.
-_FROM_VECTORS, _VECTORS_UP_TO_LETTERS = 5, 2
 # A guess, by letters typed, at the chance of a word that nothing knows.
 _NEW_WORD_PROBABILITY, _NEW_WORD_DECAY = 0.02, 0.12
 # Of a gap in a finished line, the chance that one more word fills it.
@@ -96,9 +94,6 @@ class WordEvidence:
                 ids = (best_ids(scores, k) + start).tolist()
                 words += [entry.word for entry in map(source.model.word, ids) if entry]
             k = max(from_lighter, k - len(words))
-        if wanted and self.context_vector is not None and 0 < len(prefix) <= _VECTORS_UP_TO_LETTERS:
-            liked = load_vectors().best(self.context_vector, prefix, _FROM_VECTORS)
-            words += [w for w in liked if w not in words and self.scored[0][0].entry(w)]
         added = self.added.with_prefix(prefix, most)
         mass += sum(map(self.added.probability, added))
         own, own_mass = self.documents.best(prefix, max(from_documents, k - len(words)))

@@ -25,8 +25,8 @@ class Ranker:
         """
         hidden = np.minimum(np.maximum(logs, self.low), self.high)
         for weights, biases in self.layers[:-1]:
-            hidden = np.maximum(hidden @ weights + biases, 0)
-        correction = hidden @ self.layers[-1][0][:, 0]
+            hidden = np.maximum(hidden.dot(weights) + biases, 0)
+        correction = hidden.dot(self.layers[-1][0][:, 0])
         logits = logs[:, 0] + (correction if trust >= 1 else trust * correction)
         odds = np.exp(logits - np.maximum.reduce(logits))
         probabilities: Floats = odds / np.add.reduce(odds)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from forewrite_models.arrays import Floats, Ints, best_ids
+from forewrite_models.arrays import Floats, Ints
 from forewrite_models.shipped import DATA, ENGLISH
 from forewrite_models.text.tokens import UNKNOWN
 
@@ -53,20 +53,11 @@ class WordVectors:
 
     def judge(self, context: Floats, words: Sequence[str]) -> tuple[Floats, Floats]:
         """By word: how much likelier the context makes it, and its share among these words."""
-        lift, odds = self._odds(context, np.fromiter(map(self._id_of, words), np.intp))
+        ids = np.fromiter(map(self._id_of, words), np.intp)
+        vectors = self._vectors.take(ids, axis=0).astype(np.float32)
+        lift = np.exp(vectors.dot(context) * self._scales.take(ids))
+        odds = lift * self._frequency.take(ids)
         return lift, odds / (float(np.add.reduce(odds)) + 1e-30)
-
-    def best(self, context: Floats, prefix: str, k: int) -> list[str]:
-        """The likeliest words that start with a folded prefix."""
-        first = prefix.encode()
-        bounds = np.array([first, first + b"\xff"], self._tokens.dtype)
-        start, end = self._tokens.searchsorted(bounds).tolist()
-        _, odds = self._odds(context, slice(start, end))
-        return [token.decode() for token in self._tokens[best_ids(odds, k) + start].tolist()]
-
-    def _odds(self, context: Floats, ids: Ints | slice) -> tuple[Floats, Floats]:
-        lift = np.exp(self._vectors[ids].astype(np.float32) @ context * self._scales[ids])
-        return lift, lift * self._frequency[ids]
 
     def _find(self, token: str) -> int:
         for name in map(str.encode, (token, stand_in(token), UNKNOWN)):
