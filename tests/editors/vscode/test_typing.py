@@ -80,11 +80,12 @@ def test_menu_replaces_the_whole_typed_word(editor, write, typed, repaired):
 
 @pytest.mark.parametrize(("keys", "end"), [((), "receive"), (("Escape",), "recieve   ")])
 def test_tab_takes_a_repair_unless_it_is_dismissed(editor, write, keys, end):
-    write(text="They will recieve")
+    # After the space nothing is drawn, so what is seen later answers the last key.
+    write(text="They will recieve ")
 
     def ask():
-        editor.press("Space", "Backspace")
-        return editor.within(5, editor.replacement, bool)
+        editor.press("Backspace")
+        return editor.within(10, editor.replacement, bool) or editor.press("Space")
 
     assert eventually(ask) == " → receive"
     editor.press(*keys, "Tab")
