@@ -21,7 +21,7 @@ PATH = click.Path(exists=True, path_type=Path)
 @click.option("--runs", default=3, show_default=True, help="Beside a peer; each one's best counts.")
 @click.option("--keys", default=1_000_000, show_default=True, help="For the memory part.")
 @click.option("--notes", default=changes.NOTES, show_default=True, help="For the changes part.")
-@click.option("--scratch", type=PATH, help="A folder on disk; the scale part needs 25 GB.")
+@click.option("--scratch", type=PATH, help="A folder on disk; the scale part needs 10 GB.")
 def main(corpus, documents, only, runs, keys, notes, scratch):
     parts = only or PARTS
     files = building.corpus_files(corpus)
@@ -46,7 +46,7 @@ def main(corpus, documents, only, runs, keys, notes, scratch):
         if "editors" in parts:
             time_editors(texts[0][:600])
         if "scale" in parts:
-            building.report_at_scale(files, folder, 500_000_000)
+            building.report_at_scale(files, folder, 200_000_000)
 
 
 def time_editors(text):
