@@ -137,9 +137,7 @@ def is_term(text: str) -> bool:
     """Whether text from outside is a word or a name such as `C++` or `Priya Raman`, and no key."""
     if len(text) > MAX_TERM_LENGTH or not _TERM.fullmatch(text):
         return is_one_word(text)
-    return is_one_word(text) or not (
-        _KEY.search(text) or any(map(_RANDOM_CASE.search, text.split()))
-    )
+    return is_one_word(text) or not (_KEY.search(text) or any(map(_has_random_case, text.split())))
 
 
 def is_pronoun_i(word: str) -> bool:
@@ -168,6 +166,10 @@ def chunk_tokens(chunk: str) -> tuple[str, ...]:
     return tuple(_scan(chunk))
 
 
+def _has_random_case(word: str) -> bool:
+    return not word[1:].islower() and _RANDOM_CASE.search(word) is not None
+
+
 def _is_abbreviation(word: str) -> bool:
     """Whether a full stop after the word leaves the sentence open."""
     return word in ABBREVIATIONS or (len(word) == 1 and word.isupper() and word != "I")
@@ -182,8 +184,7 @@ def _scan(chunk: str) -> Iterator[str]:
         kind, text = match.lastgroup, match.group()
         if kind in ("word", "dotted", "elided"):
             word = normalise(text)
-            is_random = not word[1:].islower() and _RANDOM_CASE.search(word)
-            if len(word) > MAX_WORD_LENGTH or not is_word(word) or is_random:
+            if len(word) > MAX_WORD_LENGTH or not is_word(word) or _has_random_case(word):
                 yield "<code>"
                 continue
             if _is_abbreviation(word):

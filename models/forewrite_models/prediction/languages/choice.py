@@ -53,7 +53,7 @@ class ModelChoice:
 
     def joins_elision(self, elided: str) -> bool:
         """Whether `l'` only starts longer words, as it does in models of release 0.1.0."""
-        models = [source.model for source in self.chosen] if not self._may_use_shipped else []
+        models = [] if self._may_use_shipped else [source.model for source in self.chosen]
         return not self.knows(elided) and any(m.has_prefix(elided) for m in models)
 
     def language_of_first_word(self, prefix: str) -> str | None:

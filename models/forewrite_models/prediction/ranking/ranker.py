@@ -27,7 +27,7 @@ class Ranker:
         for weights, biases in self.layers[:-1]:
             hidden = np.maximum(hidden.dot(weights) + biases, 0)
         correction = hidden.dot(self.layers[-1][0][:, 0])
-        logits = logs[:, 0] + (correction if trust >= 1 else trust * correction)
+        logits = logs[:, 0] + min(1, trust) * correction
         odds = np.exp(logits - np.maximum.reduce(logits))
         probabilities: Floats = odds / np.add.reduce(odds)
         return probabilities
